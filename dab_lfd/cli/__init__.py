@@ -1,0 +1,1 @@
+"""The dab-lfd command."""

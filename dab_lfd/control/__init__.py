@@ -1,0 +1,1 @@
+"""Control laws, safety limits and the teleoperation mapping."""

@@ -1,0 +1,1 @@
+"""Demonstrations: a take, bags in and out, and the data set."""

@@ -1,0 +1,1 @@
+"""Judging a model: scores, figures and the report."""

@@ -1,0 +1,1 @@
+"""The models of manners of execution, their training and their file."""

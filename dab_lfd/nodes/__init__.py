@@ -1,0 +1,1 @@
+"""Thin rclpy nodes. No other code imports ROS."""

@@ -1,0 +1,1 @@
+"""Which paths a teacher prefers, and why."""

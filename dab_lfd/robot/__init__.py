@@ -1,0 +1,1 @@
+"""Kinematics, camera projection, and contact force from efforts."""

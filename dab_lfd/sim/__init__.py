@@ -1,0 +1,1 @@
+"""The simulated lab and its scripted demonstrator."""

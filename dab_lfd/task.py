@@ -1,0 +1,151 @@
+"""The task file: all that changes from one lab to the next."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+
+from dab_lfd.errors import TaskError
+from dab_lfd.files import CONFIG, URDF
+
+DEFAULT_TASK = "pr2_dab"
+
+Word = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1)]
+
+
+class Section(BaseModel):
+    """A part of a file that users write. A misspelt key is an error, never a silent default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Topics(Section):
+    """Where the robot publishes and listens. A task with no `image` has no camera."""
+
+    joint_states: str = "/joint_states"
+    image: str | None = None
+    """The raw topic; its `/compressed` sibling serves as well."""
+    camera_info: str | None = None
+    wrench: str | None = None
+
+
+class Robot(Section):
+    """The arm's geometry. The surface that it presses faces along the base frame's z axis."""
+
+    urdf: str = Field(repr=False)
+    """The URDF's text. A task file gives a path instead, which `Task.load` reads."""
+    base_frame: str
+    tool_frame: str
+    camera_frame: str | None = None
+    """An optical frame: z forward, x right, y down."""
+    compensates_gravity: bool
+    """Whether the arm floats under a torque command of zero."""
+    posture: dict[str, float] = {}
+    """Where the joints outside the task stand (rad or m) if the joint states do not say."""
+
+
+class Limits(Section):
+    """What neither a sample nor a teacher may exceed, beside the URDF's own limits."""
+
+    force: PositiveFloat = 30.0
+    """N, at the tool."""
+    tool_speed: PositiveFloat = 1.0
+    """m/s."""
+    workspace: tuple[tuple[float, float, float], tuple[float, float, float]] | None = None
+    """The lowest and the highest corner of the box that holds the tool; m, base frame."""
+
+
+class Task(Section):
+    """An arm, its topics, and the words that a teacher says about its takes."""
+
+    joints: tuple[str, ...] = Field(min_length=1)
+    topics: Topics = Topics()
+    robot: Robot | None = None
+    effort: Literal["torque", "current", "none"] = "torque"
+    """What the joint states' `effort` holds."""
+    torque_constants: tuple[float, ...] | None = None
+    """N·m at each joint for one unit of `effort`; needed if that is a current."""
+    groups: dict[str, tuple[Word, ...]] = Field(min_length=1)
+    """Words that exclude each other. Each group becomes a latent axis."""
+    synonyms: dict[Word, tuple[Word, ...]] = {}
+    fillers: tuple[Word, ...] = ()
+    """Words that a spec may hold and that mean nothing."""
+    limits: Limits = Limits()
+
+    @property
+    def group_of(self) -> dict[str, str]:
+        """Each word's group."""
+        return {word: group for group, words in self.groups.items() for word in words}
+
+    @classmethod
+    def load(cls, path: str | Path = DEFAULT_TASK) -> Self:
+        """Read a task file, or the shipped task of that name, with its URDF."""
+        shipped = CONFIG / f"{path}.yaml"
+        file = Path(path) if Path(path).is_file() or not shipped.is_file() else shipped
+        try:
+            fields = yaml.safe_load(file.read_bytes())
+        except OSError as error:
+            raise TaskError(
+                f"Cannot read the task file {path}: {error.strerror}. Check the path."
+            ) from error
+        except yaml.YAMLError as error:
+            raise TaskError(f"{file} is not valid YAML: {error}") from error
+        match fields:
+            case {"robot": {"urdf": str(name)} as robot}:
+                fields["robot"] = {**robot, "urdf": _read_urdf(name, file)}
+        return cls.of(fields, source=str(file))
+
+    @classmethod
+    def of(cls, fields: Any, source: str) -> Self:
+        """Check a task's fields, the URDF's text among them. `source` names them in errors."""
+        try:
+            return cls.model_validate(fields)
+        except ValidationError as error:
+            raise TaskError(f"{source}: {explain(error)}. Correct the task file.") from error
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        for group, words in self.groups.items():
+            if len(words) < 2:
+                raise ValueError(f"the group {group!r} needs two words or more")
+        if strangers := set(self.synonyms) - set(self.group_of):
+            raise ValueError(f"synonyms are given for {sorted(strangers)}, which no group has")
+        vocabulary = [*self.groups.values(), *self.synonyms.values(), self.fillers]
+        for names in (self.joints, [word for words in vocabulary for word in words]):
+            if twice := [name for name, count in Counter(names).items() if count > 1]:
+                raise ValueError(f"{twice[0]!r} is listed twice")
+        if self.effort == "current" and self.torque_constants is None:
+            raise ValueError("an effort that is a current needs torque_constants")
+        if self.torque_constants is not None and len(self.torque_constants) != len(self.joints):
+            raise ValueError("torque_constants needs one value for each joint")
+        return self
+
+
+def explain(error: ValidationError) -> str:
+    """Pydantic's findings on one line."""
+    return "; ".join(
+        ": ".join(filter(None, [".".join(map(str, e["loc"])), e["msg"]])).replace(
+            "Value error, ", ""
+        )
+        for e in error.errors()
+    )
+
+
+def _read_urdf(name: str, task_file: Path) -> str:
+    for folder in (task_file.parent, URDF):
+        if (folder / name).is_file():
+            return (folder / name).read_text(encoding="utf-8", errors="replace")
+    raise TaskError(
+        f"{task_file} names the URDF {name}, which is neither beside it nor shipped. "
+        "Give its path relative to the task file."
+    )
