@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from dab_lfd.arrays import Array
@@ -23,6 +24,19 @@ class Trajectory:
         """s."""
         return float(self.time[-1])
 
+    def resampled(self, step: float) -> "Trajectory":
+        """The motion at even steps of about `step` s, each the mean over its own stretch of time.
+
+        Averaging, where picking would alias, keeps the benefit of a high recording rate.
+        """
+        time = np.linspace(0, self.duration, max(round(self.duration / step), 2) + 1)
+        edges = np.concatenate([[0], (time[1:] + time[:-1]) / 2, time[-1:]])
+        values = np.hstack([self.position, self.effort])
+        areas = (values[1:] + values[:-1]) / 2 * np.diff(self.time)[:, None]
+        integral = np.vstack([np.zeros_like(areas[:1]), np.cumsum(areas, axis=0)])
+        means = np.diff(interpolate(edges, self.time, integral), axis=0) / np.diff(edges)[:, None]
+        return Trajectory(time, *np.hsplit(means, 2))
+
 
 def interpolate(at: Array, time: Array, values: Array) -> Array:
     """`values` (T, ...) over `time` (T,), read linearly `at` (K,) and held beyond the ends."""
@@ -30,3 +44,10 @@ def interpolate(at: Array, time: Array, values: Array) -> Array:
     before = np.minimum(index.astype(int), len(time) - 2)
     share = (index - before).reshape(-1, *[1] * (values.ndim - 1))
     return values[before] * (1 - share) + values[before + 1] * share
+
+
+def smooth(values: Array, sigma: float) -> Array:
+    """Blur `values` (T, ...) along time with a Gaussian of `sigma` steps."""
+    kernel = cv2.getGaussianKernel(2 * int(np.ceil(3 * sigma)) + 1, sigma)
+    flat = np.ascontiguousarray(values, dtype=float).reshape(len(values), -1)
+    return cv2.filter2D(flat, -1, kernel, borderType=cv2.BORDER_REPLICATE).reshape(values.shape)
