@@ -19,7 +19,7 @@ robot:
   tool_frame: sponge_tip
   camera_frame: head_mount_kinect2_rgb_optical_frame
   compensates_gravity: true  # Springs carry the arm.
-  posture: {torso_lift_joint: 0.2, head_pan_joint: -0.2, head_tilt_joint: 0.9}
+  posture: {torso_lift_joint: 0.2, head_pan_joint: -0.1, head_tilt_joint: 1.2}
 
 effort: torque
 
@@ -44,3 +44,4 @@ fillers: [a, an, and, at, but, cube, dab, for, hold, in, it, landmark, of, "on",
 limits:
   force: 30.0
   tool_speed: 1.0
+  workspace: [[0.2, -1.0, 0.25], [1.1, 0.6, 1.5]]  # Before the body, and above the base.
