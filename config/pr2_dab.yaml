@@ -12,6 +12,7 @@ topics:
   joint_states: /joint_states
   image: /kinect2/qhd/image_color_rect
   camera_info: /kinect2/qhd/camera_info
+  command: /r_arm_effort_controller/commands
 
 robot:
   urdf: pr2.urdf

@@ -37,6 +37,11 @@ class Topics(Section):
     """The raw topic; its `/compressed` sibling serves as well."""
     camera_info: str | None = None
     wrench: str | None = None
+    """A force sensor at the wrist (WrenchStamped), on which the controller closes its loop."""
+    command: str | None = None
+    """Where the arm takes its commands, of the type that `Control.output` says."""
+    command_wrench: str | None = None
+    """Where a Cartesian controller takes a force (WrenchStamped), if it takes one."""
 
 
 class Robot(Section):
@@ -63,6 +68,23 @@ class Limits(Section):
     """m/s."""
     workspace: tuple[tuple[float, float, float], tuple[float, float, float]] | None = None
     """The lowest and the highest corner of the box that holds the tool; m, base frame."""
+    collision_force: PositiveFloat = 10.0
+    """N: a sudden force where the tool should touch nothing stops a dab."""
+    tracking_error: PositiveFloat = 0.04
+    """m between the tool and where it should be."""
+
+
+class Control(Section):
+    """How the arm is commanded, and how it feels for the surface."""
+
+    output: Literal["torque", "pose", "position"] = "torque"
+    """Float64MultiArray in the task's order, PoseStamped for the tool, or JointTrajectory."""
+    stiffness: PositiveFloat = 800.0
+    """N/m of the Cartesian controller that takes a `pose` output."""
+    search_range: PositiveFloat = 0.03
+    """m above and below a sample's own surface within which the real one is felt for."""
+    search_speed: PositiveFloat = 0.02
+    """m/s."""
 
 
 class Task(Section):
@@ -81,6 +103,7 @@ class Task(Section):
     fillers: tuple[Word, ...] = ()
     """Words that a spec may hold and that mean nothing."""
     limits: Limits = Limits()
+    control: Control = Control()
 
     @property
     def group_of(self) -> dict[str, str]:
