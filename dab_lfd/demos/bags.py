@@ -1,0 +1,132 @@
+"""One take out of anyone's bag, and into one of ours."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+
+from rosbags import rosbag2
+
+from dab_lfd.demos.messages import (
+    CAMERA_INFO,
+    COMPRESSED_IMAGE,
+    IMAGE,
+    JOINT_STATE,
+    STRING,
+    Message,
+    pack,
+    typestore,
+    unpack,
+)
+from dab_lfd.demos.motion import MAX_JOINT_STATES
+from dab_lfd.demos.recording import Recording
+from dab_lfd.demos.storage import Storage, absolute, files_of, open_storage
+from dab_lfd.demos.take import Take
+from dab_lfd.errors import DabError, DataError
+from dab_lfd.spec import parse_label
+from dab_lfd.task import Task
+
+LABEL_TOPIC = "/dab_lfd/label"
+
+
+def topics_of(task: Task) -> dict[str, str]:
+    """The topic of each type of message that a take of this task may hold."""
+    topics = {JOINT_STATE: task.topics.joint_states, STRING: LABEL_TOPIC}
+    if task.topics.image:
+        raw = task.topics.image.removesuffix("/compressed")
+        topics |= {IMAGE: raw, COMPRESSED_IMAGE: f"{raw}/compressed"}
+    if task.topics.camera_info:
+        topics[CAMERA_INFO] = task.topics.camera_info
+    return {msgtype: absolute(topic) for msgtype, topic in topics.items()}
+
+
+def read_take(bag: str | Path, task: Task) -> Take:
+    """The take in a ROS 1 or ROS 2 bag, with the words of its label topic if it has one."""
+    path = Path(bag)
+    with naming(path):
+        recording = read_recording(files_of(path), task)
+        return recording.take(path.stem, parse_label(recording.label, task), task)
+
+
+def read_recording(files: Sequence[Path], task: Task, picture: bool = True) -> Recording:
+    """The task's messages in the files of one bag."""
+    topics = topics_of(task)
+    with open_storage(files) as storage:
+        if not storage.counts:
+            raise DataError("It holds no messages. Record it again.")
+        count = storage.counts.get((topics[JOINT_STATE], JOINT_STATE))
+        if not count:
+            raise _no_topic(storage, topics, "joint_states", JOINT_STATE)
+        if count > MAX_JOINT_STATES:
+            raise DataError(
+                f"It holds {count:,} joint states, and a take at most {MAX_JOINT_STATES:,}. "
+                "Cut it into one bag for each demonstration."
+            )
+        joint_states = list(storage.messages(topics[JOINT_STATE], JOINT_STATE))
+
+        def at_start(msgtype: str) -> Message | None:
+            if (topics.get(msgtype), msgtype) not in storage.counts:
+                return None
+            return _latest(storage.messages(topics[msgtype], msgtype), joint_states[0].received)
+
+        shown = None
+        if picture and task.topics.image:
+            shown = at_start(IMAGE) or at_start(COMPRESSED_IMAGE)
+            if shown is None:
+                raise _no_topic(storage, topics, "image", IMAGE, COMPRESSED_IMAGE)
+        label = at_start(STRING)
+        text = unpack(label).data if label else ""
+        return Recording(joint_states, shown, at_start(CAMERA_INFO), text)
+
+
+def write_bag(folder: Path, recording: Recording, task: Task) -> None:
+    """Write a new rosbag2 bag, in the version that every ROS 2 since Humble opens."""
+    topics, start = topics_of(task), recording.joint_states[0].received
+    # The picture goes first: a large one then fills a chunk that other readings can skip.
+    scene = [recording.picture, recording.camera_info, pack(STRING, start, data=recording.label)]
+    messages = [m._replace(received=start) for m in scene if m and m.type in topics]
+    writer = rosbag2.Writer(folder, version=8, storage_plugin=rosbag2.StoragePlugin.MCAP)
+    writer.set_compression(rosbag2.CompressionMode.STORAGE, rosbag2.CompressionFormat.ZSTD)
+    with writer:
+        connections = {
+            msgtype: writer.add_connection(topics[msgtype], msgtype, **_definition(msgtype))
+            for msgtype in [*(message.type for message in messages), JOINT_STATE]
+        }
+        for msgtype, received, data in [*messages, *recording.joint_states]:
+            writer.write(connections[msgtype], received, data)
+
+
+@contextmanager
+def naming(bag: str | Path) -> Iterator[None]:
+    """Put a bag's name before whatever is found wrong with it."""
+    try:
+        yield
+    except DabError as error:
+        raise DataError(f"{bag}: {error}") from error
+
+
+def _latest(messages: Iterator[Message], moment: int) -> Message | None:
+    """The last message up to a moment, else the first after it. No later one is read."""
+    latest = None
+    for message in messages:
+        if message.received > moment:
+            return latest or message
+        latest = message
+    return latest
+
+
+def _no_topic(storage: Storage, topics: dict[str, str], key: str, *msgtypes: str) -> DataError:
+    alike = sorted(topic for topic, msgtype in storage.counts if msgtype in msgtypes)
+    kind = msgtypes[0].rpartition("/")[2]
+    if alike:
+        found = f"It has them on: {', '.join(alike)}. Correct `topics.{key}` in the task file."
+    else:
+        others = ", ".join(sorted({topic for topic, _ in storage.counts}))
+        found = f"It has only: {others}. Record that topic too, or use another task file."
+    return DataError(f"It has no {kind} messages on {topics[msgtypes[0]]}. {found}")
+
+
+@cache
+def _definition(msgtype: str) -> dict:
+    text, _ = typestore().generate_msgdef(msgtype, ros_version=2)
+    return {"msgdef": text, "rihs01": typestore().hash_rihs01(msgtype)}

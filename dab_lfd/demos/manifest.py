@@ -1,0 +1,58 @@
+"""The files that make a folder a data set: its version, its origin, and its task."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from dab_lfd.errors import DataError
+from dab_lfd.files import write_atomically
+from dab_lfd.task import Task
+
+VERSION = 1
+MANIFEST = "dataset.json"
+TASK = "task.yaml"
+URDF = "robot.urdf"
+
+_FORMAT = "dab_lfd data set"
+
+
+def write_manifest(folder: Path, task: Task, origin: dict[str, Any]) -> None:
+    """The manifest comes last, so a folder that has it has the rest."""
+    fields = task.model_dump(mode="json", exclude_defaults=True)
+    if task.robot:
+        write_atomically(folder / URDF, task.robot.urdf.encode())
+        fields["robot"]["urdf"] = URDF
+    text = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, default_flow_style=None)
+    write_atomically(folder / TASK, text.encode())
+    manifest = {"format": _FORMAT, "version": VERSION, "origin": origin}
+    write_atomically(folder / MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
+
+
+def read_manifest(folder: Path) -> tuple[Task, dict[str, Any]]:
+    """A data set's task and origin."""
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+    except (FileNotFoundError, NotADirectoryError) as error:
+        cause = f"it has no {MANIFEST}" if folder.exists() else "it does not exist"
+        raise DataError(
+            f"{folder} is no data set: {cause}. Make one with `dab-lfd import`, `record` or "
+            "`simulate`."
+        ) from error
+    except OSError as error:
+        raise DataError(f"Cannot read {folder}: {error.strerror}. Check the folder.") from error
+    except ValueError:
+        manifest = None
+    match manifest:
+        case {"version": int(version)} if version > VERSION:
+            raise DataError(
+                f"{folder} is a data set of version {version}, and this release reads up to "
+                f"version {VERSION}. Upgrade dab_lfd."
+            )
+        case {"format": form, "version": 1, "origin": dict(origin)} if form == _FORMAT:
+            return Task.load(folder / TASK), origin
+    raise DataError(
+        f"{folder / MANIFEST} is damaged. Restore it, or make a new data set with "
+        f"`dab-lfd import {folder} --task {folder / TASK} --into NEW`."
+    )
