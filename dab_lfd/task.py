@@ -103,6 +103,8 @@ class Task(Section):
     fillers: tuple[Word, ...] = ()
     """Words that a spec may hold and that mean nothing."""
     limits: Limits = Limits()
+    lab: str = "main"
+    """The simulated lab that stands in for the robot: a shipped lab's name, or a lab file."""
     control: Control = Control()
 
     @property
