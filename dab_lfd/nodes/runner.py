@@ -1,0 +1,101 @@
+"""What all our nodes share: parameters, and a process that starts and ends quietly."""
+
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from typing import TypeVar
+
+import rclpy
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy import experimental
+from rclpy.executors import Executor
+from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from rclpy.signals import SignalHandlerOptions
+
+from dab_lfd.errors import DabError, SetupError
+from dab_lfd.nodes.processes import OUTLIVES, PARENT, PATIENCE
+from dab_lfd.task import DEFAULT_TASK, Task
+
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+Value = TypeVar("Value", str, bool, int, float)
+
+
+class DabNode(Node):
+    """A node for `run`. Its callbacks share one thread, so none may wait for another."""
+
+    ending = False
+    failure: DabError | None = None
+
+    def parameter(self, name: str, default: Value, description: str) -> Value:
+        """Declare a parameter that is read once. An integer serves for a float or a text."""
+        descriptor = ParameterDescriptor(
+            description=description, read_only=True, dynamic_typing=True
+        )
+        value, kind = self.declare_parameter(name, default, descriptor).value, type(default)
+        if type(value) is not kind and not (type(value) is int and kind in (float, str)):
+            raise SetupError(f"The parameter {name} is {value!r}. Give one such as {default!r}.")
+        return kind(value)
+
+    def load_task(self) -> Task:
+        """The task that the parameter `task` names."""
+        return Task.load(self.parameter("task", DEFAULT_TASK, "A task file, or a shipped name."))
+
+    def end(self, failure: DabError | None = None) -> None:
+        """End as a signal would; a `failure` becomes the process's one-line error."""
+        self.ending, self.failure = True, self.failure or failure
+
+    def wind_down(self) -> bool:
+        """Whether the node may stop spinning. While it is ending, it is asked until it agrees."""
+        return True
+
+    def close(self) -> None:
+        """The last act, however the node ends. It can still publish."""
+
+
+def run(node_class: type[DabNode]) -> None:
+    """Spin a node until it ends itself, a signal comes, or its parent is gone."""
+    # rclpy's own handlers would shut the context down before the node could publish its last.
+    signals: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda number, _: signals.append(number))
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    # It needs a third of the default executor's CPU.
+    executor = experimental.EventsExecutor()
+    try:
+        node = node_class()
+        executor.add_node(node)
+        try:
+            _spin(executor, until=lambda: node.ending or bool(signals) or _orphaned())
+            node.end()
+            deadline = time.monotonic() + PATIENCE
+            _spin(executor, until=lambda: _may_stop(node) or time.monotonic() > deadline)
+        finally:
+            node.close()
+            executor.remove_node(node)
+            node.destroy_node()
+        if node.failure is not None:
+            raise node.failure
+    except DabError as error:
+        sys.exit(f"Error: {error}")
+    finally:
+        executor.shutdown()
+        rclpy.try_shutdown()
+
+
+def _spin(executor: Executor, until: Callable[[], bool]) -> None:
+    while not until():
+        ask_again = time.monotonic() + 0.02
+        while time.monotonic() < ask_again:
+            executor.spin_once(timeout_sec=0.05)
+
+
+def _orphaned() -> bool:
+    return PARENT in os.environ and int(os.environ[PARENT]) != os.getppid()
+
+
+def _may_stop(node: DabNode) -> bool:
+    return node.wind_down() and os.environ.get(OUTLIVES) not in node.get_node_names()
