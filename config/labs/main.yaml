@@ -1,13 +1,13 @@
 # The default lab: a PR2 at a table with a red cube. docs/simulator.md explains each key.
 table_height: 0.65
 home:
-  r_shoulder_pan_joint: -1.016
-  r_shoulder_lift_joint: -0.037
+  r_shoulder_pan_joint: -1.014
+  r_shoulder_lift_joint: -0.127
   r_upper_arm_roll_joint: -1.4
-  r_elbow_flex_joint: -1.445
-  r_forearm_roll_joint: -1.555
-  r_wrist_flex_joint: -1.745
-  r_wrist_roll_joint: 0.434
+  r_elbow_flex_joint: -1.418
+  r_forearm_roll_joint: -1.469
+  r_wrist_flex_joint: -1.758
+  r_wrist_roll_joint: 0.424
 
 landmark: {shape: cube, colour: [0.8, 0.08, 0.08], size: 0.05}
 landmark_area: [[0.49, -0.27], [0.59, -0.07]]

@@ -128,27 +128,30 @@ def _add_room(spec: mujoco.MjSpec, lab: Lab) -> None:
     room.add_geom(type=BOX, pos=floor, size=[20, 20, 0.001], rgba=[0.55, 0.58, 0.62, 1], **_SEEN)
     room.add_light(name="lamp", type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, specular=[0.1] * 3)
     spec.stat.extent, spec.stat.center = 1.5, [*centre, top]
-    spec.visual.headlight.active = 0
+    spec.visual.headlight.specular = [0] * 3
+    quality = spec.visual.quality  # Drawn in software, the defaults take five times as long.
+    quality.shadowsize, quality.offsamples, quality.numstacks, quality.numquads = 1536, 0, 8, 1
     spec.visual.global_.offwidth, spec.visual.global_.offheight = lab.picture
 
 
 def _add_thing(body: mujoco.MjsBody, thing: Thing) -> None:
     size, half, colour = thing.size, thing.size / 2, np.array(thing.colour)
+    middle = thing.height / 2
     # Each part has a shape, half sizes, a shift along x, and a colour. It rests on the table.
     parts = {
         "cube": [(BOX, [half] * 3, 0, colour)],
         "ball": [(SPHERE, [half] * 3, 0, colour)],
         "cup": [
-            (CYLINDER, [half, 0.55 * size, 0.55 * size], 0, colour),
-            (CYLINDER, [0.85 * half, 0.555 * size, 0.555 * size], 0, 0.6 * colour),
+            (CYLINDER, [half, middle, middle], 0, colour),
+            (CYLINDER, [0.85 * half, 1.01 * middle, 1.01 * middle], 0, 0.6 * colour),
         ],
         "plate": [
-            (CYLINDER, [half, 0.006, 0.006], 0, colour),
-            (CYLINDER, [0.7 * half, 0.0062, 0.0062], 0, 0.92 * colour),
+            (CYLINDER, [half, middle, middle], 0, colour),
+            (CYLINDER, [0.7 * half, 1.05 * middle, 1.05 * middle], 0, 0.92 * colour),
         ],
         "knife": [
             (BOX, [0.3 * size, size / 16, 0.002], 0.2 * size, colour),
-            (BOX, [0.2 * size, size / 20, 0.007], -0.3 * size, 0.15 * colour),
+            (BOX, [0.2 * size, size / 20, middle], -0.3 * size, 0.15 * colour),
         ],
     }
     for shape, sizes, shift, shade in parts[thing.shape]:

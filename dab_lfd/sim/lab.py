@@ -64,6 +64,11 @@ class Thing(Section):
     place: tuple[float, float, float] | None = None
     """x and y in m and yaw in rad. Without it, each scene draws one."""
 
+    @property
+    def height(self) -> float:
+        """m."""
+        return {"cup": 1.1 * self.size, "plate": 0.012, "knife": 0.014}.get(self.shape, self.size)
+
 
 class Lab(Section):
     """All that the simulator knows and the robot's software does not. Lengths are in m."""

@@ -86,8 +86,8 @@ class World:
         x, y, yaw = layout.places.T
         self.data.mocap_pos = np.column_stack([x, y, np.full_like(x, self.lab.table_height)])
         self.data.mocap_quat[:, [0, 3]] = np.column_stack([np.cos(yaw / 2), np.sin(yaw / 2)])
-        lamp = self.model.light("lamp")
-        lamp.diffuse, lamp.ambient = 0.55 * layout.light, 0.42 * layout.light
+        lamp, room = self.model.light("lamp"), self.model.vis.headlight
+        lamp.diffuse, room.diffuse, room.ambient = np.outer([0.3, 0.3, 0.45], layout.light)
         lamp.dir = layout.light_direction / np.linalg.norm(layout.light_direction)
         lamp.pos = self.model.stat.center - 2 * lamp.dir
         mujoco.mj_forward(self.model, self.data)
