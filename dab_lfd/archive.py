@@ -87,7 +87,7 @@ def check_target(path: str | Path) -> None:
             pass
     except (OSError, safetensors.SafetensorError) as error:
         raise ModelError(
-            f"{path} exists and is not a model. A model is one file: name a new one."
+            f"{path} exists and is not a model. Name a new file, or delete this one."
         ) from error
 
 

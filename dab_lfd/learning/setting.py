@@ -1,6 +1,7 @@
 """What a set of takes has in common, whichever model is then fitted to it."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self, TypeVar
@@ -21,6 +22,9 @@ PICTURE_WIDTH = 320
 """px at which pictures are learned from and read."""
 STEP = 0.02
 """s between the samples of a take that is learned from."""
+
+MOVED = 0.02
+"""rad or m by which a joint outside the task counts as moved."""
 
 T = TypeVar("T")
 
@@ -43,13 +47,7 @@ class Setting:
     def fit(cls, task: Task, takes: Sequence[Take]) -> Self:
         """Study takes that have been through `reduce`."""
         takes = spread_out(takes, 60)
-        names = {name for take in takes for name in take.scene.posture}
-        posture = {
-            name: float(
-                np.median([t.scene.posture[name] for t in takes if name in t.scene.posture])
-            )
-            for name in sorted(names)
-        }
+        posture = _usual_posture(task, takes)
         intrinsics = next((t.scene.intrinsics for t in takes if t.scene.intrinsics), None)
         middles = np.array([take.motion.position.mean(axis=0) for take in takes])
         arm = Arm(task).at(posture) if task.robot else None
@@ -70,10 +68,22 @@ class Setting:
         """The arm in the usual posture; None if the task has no URDF."""
         return Arm(self.task).at(self.scene.posture) if self.task.robot else None
 
+    def complete(self, scene: Scene) -> Scene:
+        """The scene, with the takes' intrinsics and posture wherever it lacks its own."""
+        posture = {**self.scene.posture, **scene.posture}
+        return Scene(scene.image, scene.intrinsics or self.scene.intrinsics, posture)
+
+    def moved(self, posture: Mapping[str, float]) -> str | None:
+        """Says which joint outside the task, if any, is not in its usual place."""
+        for name, usual in self.scene.posture.items():
+            if abs(posture.get(name, usual) - usual) > MOVED:
+                return f"{name} has moved from {usual:.3f} in the takes to {posture[name]:.3f}"
+        return None
+
     def conform(self, take: Take) -> Take:
         """The take with whole turns removed from its continuous joints."""
         away = take.motion.position.mean(axis=0) - self.usual
-        # With no URDF to name the continuous joints, only a difference near a turn is taken for one.
+        # With no URDF to name the continuous joints, only nearly a turn is taken for one.
         endless = self.arm.limits.continuous if self.arm else np.abs(away) > 1.5 * np.pi
         turns = 2 * np.pi * np.round(away / (2 * np.pi)) * endless
         return replace(take, motion=replace(take.motion, position=take.motion.position - turns))
@@ -121,8 +131,20 @@ def spread_out(items: Sequence[T], most: int) -> list[T]:
     return [items[i] for i in np.linspace(0, len(items) - 1, min(most, len(items))).astype(int)]
 
 
+def _usual_posture(task: Task, takes: Sequence[Take]) -> dict[str, float]:
+    """Of the joints that move the tool or the camera; if unknown, of those that stood still."""
+    seen = defaultdict(list)
+    for take in takes:
+        for name, position in take.scene.posture.items():
+            seen[name].append(position)
+    matter = Arm(task).carriers if task.robot else set()
+    if task.topics.image and not (task.robot and task.robot.camera_frame):
+        matter |= {name for name, positions in seen.items() if np.ptp(positions) < MOVED}
+    return {name: float(np.median(seen[name])) for name in sorted(matter & set(seen))}
+
+
 def _load_without_kinematics(motion: Trajectory) -> Load:
-    """With no Jacobian, the load is the efforts' largest excursion from where they begin and end."""
+    """With no Jacobian, the load is the efforts' largest excursion from their two ends."""
     effort = smooth(motion.effort, 0.1 / STEP)
     baseline = interpolate(motion.time, motion.time[[0, -1]], effort[[0, -1]])
     peak = max(effort - baseline, key=lambda excursion: excursion @ excursion)

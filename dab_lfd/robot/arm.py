@@ -69,32 +69,55 @@ class Arm:
         arm._stand(posture)
         return arm
 
+    @property
+    def carriers(self) -> set[str]:
+        """The joints outside the task that move the tool or the camera."""
+        frames = [
+            self._base,
+            self._tool,
+            self._frame(self._robot.camera_frame or self._robot.base_frame),
+        ]
+        chains = [self._model.supports[self._model.frames[frame].parentJoint] for frame in frames]
+        return {self._model.names[joint] for chain in chains for joint in chain} & set(self.posture)
+
     def pose(self, q: Array, frame: str | None = None) -> Array:
         """The (4, 4) pose of the tool, or of another frame; m."""
-        pin.forwardKinematics(self._model, self._data, self._configuration(q))
+        pin.forwardKinematics(self._model, self._data, self._configurations(q)[0])
         index = self._tool if frame is None else self._frame(frame)
         placement = pin.updateFramePlacement(self._model, self._data, index)
         return self._from_world @ placement.homogeneous
 
     def path(self, positions: Array) -> Array:
-        """Where the tool is, (T, 3) m, for `positions` (T, joints)."""
-        return np.array([self.pose(q)[:3, 3] for q in positions])
+        """Where the tool is, (..., 3) m, for `positions` (..., joints)."""
+        model, data, tool = self._model, self._data, self._tool
+        points = np.empty((*positions.shape[:-1], 3))
+        for point, q in zip(points.reshape(-1, 3), self._configurations(positions), strict=True):
+            pin.forwardKinematics(model, data, q)
+            point[:] = pin.updateFramePlacement(model, data, tool).translation
+        return points @ self._from_world[:3, :3].T + self._from_world[:3, 3]
 
     def jacobian(self, q: Array) -> Array:
-        """(6, joints): the tool's linear, then angular, velocity for unit joint speeds."""
-        world = pin.computeFrameJacobian(
-            self._model, self._data, self._configuration(q), self._tool, pin.LOCAL_WORLD_ALIGNED
-        ).reshape(2, 3, -1)
-        return (self._from_world[:3, :3] @ world[:, :, self._iv]).reshape(6, -1)
+        """(..., 6, joints): the tool's linear, then angular, velocity for unit joint speeds."""
+        model, data, frame = self._model, self._data, pin.LOCAL_WORLD_ALIGNED
+        world = np.array(
+            [
+                pin.computeFrameJacobian(model, data, c, self._tool, frame)
+                for c in self._configurations(q)
+            ]
+        ).reshape(*q.shape[:-1], 2, 3, model.nv)
+        return (self._from_world[:3, :3] @ world[..., self._iv]).reshape(
+            *q.shape[:-1], 6, len(self._iv)
+        )
 
     def gravity(self, q: Array) -> Array:
-        """(joints,) N·m that would hold the arm still if nothing else carried it."""
-        configuration = self._configuration(q)
-        return pin.computeGeneralizedGravity(self._model, self._data, configuration)[self._iv]
+        """(..., joints) N·m that would hold the arm still if nothing else carried it."""
+        model, data = self._model, self._data
+        torques = [pin.computeGeneralizedGravity(model, data, c) for c in self._configurations(q)]
+        return np.array(torques)[:, self._iv].reshape(q.shape)
 
     def mass(self, q: Array) -> Array:
         """The (joints, joints) inertia matrix; kg·m²."""
-        return pin.crba(self._model, self._data, self._configuration(q))[self._iv][:, self._iv]
+        return pin.crba(self._model, self._data, self._configurations(q)[0])[self._iv][:, self._iv]
 
     def _stand(self, posture: Mapping[str, float]) -> None:
         self.posture = {name: float(posture.get(name, at)) for name, at in self.posture.items()}
@@ -106,9 +129,11 @@ class Arm:
         pin.framesForwardKinematics(self._model, self._data, self._q)
         self._from_world = self._data.oMf[self._base].inverse().homogeneous
 
-    def _configuration(self, q: Array) -> Array:
-        self._q[self._iq] = q
-        return self._q
+    def _configurations(self, q: Array) -> Array:
+        rows = np.asarray(q).reshape(-1, len(self._iq))
+        configurations = self._q[None].repeat(len(rows), axis=0)
+        configurations[:, self._iq] = rows
+        return configurations
 
     def _joint(self, name: str) -> pin.JointModel:
         if not self._model.existJointName(name):

@@ -56,15 +56,15 @@ class EffortModel:
         return cls(offset, fitted[:, 5:, 0], gravity, friction, damping, inertia)
 
     def residue(self, arm: Arm, q: Array) -> Array:
-        """(joints,) N·m that the joint states report while the arm hangs still at `q`."""
-        return self.offset + self.posture @ _harmonics(q) + self.gravity * arm.gravity(q)
+        """N·m that the joint states report while the arm hangs still at `q` (..., joints)."""
+        return self.offset + _harmonics(q) @ self.posture.T + self.gravity * arm.gravity(q)
 
     def force(self, arm: Arm, motion: Trajectory) -> Array:
         """(T,) N with which the tool presses down: F of the least-squares τ - τ_free = JᵀF."""
         scales = [self.offset, self.gravity, self.friction, self.damping, self.inertia]
         free = (_terms(arm, motion) * np.column_stack([*scales, self.posture])).sum(axis=2)
         time, positions = _coarse(motion)
-        jacobians = np.array([arm.jacobian(q)[:3] for q in positions])
+        jacobians = arm.jacobian(positions)[:, :3]
         # Damped, so that a stretched-out arm does not turn noise into force.
         gram = jacobians @ jacobians.transpose(0, 2, 1) + 1e-5 * np.eye(3)
         downward = -np.linalg.solve(gram, jacobians)[:, 2]
@@ -89,7 +89,7 @@ def _harmonics(q: Array) -> Array:
 def _terms(arm: Arm, motion: Trajectory) -> Array:
     """(T, joints, 5 + 2 × joints): what each joint's free effort is a weighted sum of."""
     time, positions = _coarse(motion)
-    gravity = interpolate(motion.time, time, np.array([arm.gravity(q) for q in positions]))
+    gravity = interpolate(motion.time, time, arm.gravity(positions))
     blur = 0.025 * len(motion.time) / motion.duration
     speed = np.gradient(smooth(motion.position, blur), motion.time, axis=0)
     inertial = np.gradient(speed, motion.time, axis=0) @ arm.mass(positions[len(time) // 2])

@@ -46,7 +46,7 @@ def find_press(time: Array, force: Array) -> Press | None:
         return p[0] + np.cumsum([0, *np.hypot(p[1:4], SHORTEST_PHASE)])
 
     def error(p: Array) -> Array:
-        return p[4] * _ease(np.interp(time, events(p), [0, 1, 1, 0])) - force
+        return p[4] * trapezoid(time, events(p)) - force
 
     guess = [start - 0.2 * span, 0.4 * span, 0.65 * span, 0.3 * span, blurred[peak]]
     fitted, *_ = leastsq(error, guess, xtol=1e-4, ftol=1e-5, maxfev=300, full_output=True)
@@ -57,5 +57,7 @@ def find_press(time: Array, force: Array) -> Press | None:
     return Press(touch, plateau, release, leave, float(fitted[4]), misfit / float(fitted[4]))
 
 
-def _ease(share: Array) -> Array:
+def trapezoid(time: Array, events: Array) -> Array:
+    """The shape of a press, 0 to 1, at `time`. `events` (4,): touch, plateau, release, leave."""
+    share = np.interp(time, events, [0, 1, 1, 0])
     return share * share * (3 - 2 * share)

@@ -1,0 +1,134 @@
+"""From decoded forms to motions that press exactly where the forms say, within the arm's limits."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from dab_lfd.arrays import Array
+from dab_lfd.learning.alignment import BORDERS, PHASES
+from dab_lfd.learning.form import Form
+from dab_lfd.robot.arm import Arm
+from dab_lfd.robot.press import trapezoid
+from dab_lfd.robot.trajectory import Trajectory, interpolate, smooth
+
+POINTS = 240
+_REACHED = 0.002  # m
+_MARGIN = 0.002  # rad kept from each joint limit
+_SPEED_SHARE = 0.8  # of each speed limit
+_TURN_WEIGHTS = np.array([1, 1, 1, 0.05, 0.05, 0.05])[:, None]  # m, then m for each rad of tilt
+
+
+@dataclass(frozen=True, eq=False)
+class Composer:
+    """Holds a sample to what was demonstrated, which a decoder only does on average."""
+
+    bounds: Array
+    """(2, size): the least and the greatest of the takes' forms."""
+    floor: Array
+    """(sparse knots,) m: how low the tool came in the takes; empty if there is no URDF."""
+
+    @classmethod
+    def fit(cls, form: Form, forms: Array) -> Self:
+        """From the takes' `forms` (takes, size)."""
+        floor, parts = np.zeros(0), form.parts(forms)
+        if arm := form.setting.arm:
+            heights = arm.path(parts["position"][:, form.sparse])[..., 2]
+            # Takes with the torso elsewhere are brought to the height at which they pressed.
+            heights += parts["height"][:, None] - heights[:, form.sparse == form.alignment.key]
+            floor = np.quantile(heights, 0.05, axis=0)
+        return cls(np.array([forms.min(axis=0), forms.max(axis=0)]), floor)
+
+    def settle(self, form: Form, forms: Array, arm: Arm | None) -> Array:
+        """Correct `forms` (n, size) in place. Gives (n,) booleans: which are within reach."""
+        parts, (low, high) = form.parts(forms), form.parts(self.bounds)
+        for name in ("height", "log_force", "log_durations"):
+            parts[name] = np.clip(parts[name], low[name], high[name])
+        position, key = parts["position"], form.alignment.key
+        if arm is None:
+            position += (parts["landmark"] + parts["place"] - position[:, key])[:, None]
+            # With no URDF, the takes are all that is known of the joints' limits.
+            np.clip(position, low["position"].min(0), high["position"].max(0), out=position)
+            return np.ones(len(forms), bool)
+
+        targets = np.column_stack([parts["landmark"] + parts["place"], parts["height"]])
+        q, jacobians, missed = _reach(arm, position[:, key], targets)
+        position += (q - position[:, key])[:, None]
+        if form.setting.presses:
+            self._lift(form, arm, position, _inverse(jacobians)[:, :, 2])
+            parts["lever"] = -jacobians[:, 2]
+            parts["log_force"] = np.minimum(
+                parts["log_force"], np.log(0.95 * arm.task.limits.force)
+            )
+        position[:] = _within_limits(arm, position)
+        parts["log_durations"] += np.log(np.maximum(_haste(form, parts, arm, jacobians), 1))
+        return missed < _REACHED
+
+    def motions(self, form: Form, forms: Array, arm: Arm | None) -> list[Trajectory]:
+        """Settled `forms` (n, size) in time, at `POINTS` even steps."""
+        parts = form.parts(forms)
+        effort = parts["effort"] + (form.residue(arm, parts["position"]) if arm else 0)
+        loads = np.exp(parts["log_force"])[:, None] * parts["lever"]
+        most = arm.limits.effort if arm else np.inf
+        borders = np.cumsum(np.pad(np.exp(parts["log_durations"]), [(0, 0), (1, 0)]), axis=1)
+        shapes = np.concatenate([parts["position"], effort], axis=2)
+        joints, motions = effort.shape[2], []
+        for events, shape, load in zip(borders, shapes, loads, strict=True):
+            time = np.arange(POINTS) * (events[-1] / (POINTS - 1))
+            shape = interpolate(time, np.interp(form.alignment.knots, BORDERS, events), shape)
+            efforts = shape[:, joints:] + trapezoid(time, events[1:-1])[:, None] * load
+            # Blurring takes the corners off the knots, so that the speed has no steps.
+            position = smooth(shape[:, :joints], 1.5)
+            motions.append(Trajectory(time, position, np.minimum(np.maximum(efforts, -most), most)))
+        return motions
+
+    def _lift(self, form: Form, arm: Arm, position: Array, upward: Array) -> None:
+        """Raise any part of the approach or the retreat that dips below all but a few takes."""
+        progress = form.alignment.knots[form.sparse]
+        free = (progress < 1) | (progress > PHASES - 1)
+        dips = np.maximum(self.floor[free] - arm.path(position[:, form.sparse[free]])[..., 2], 0)
+        position += (dips @ form.fill[:, free].T)[:, :, None] * upward[:, None]
+
+
+def _within_limits(arm: Arm, q: Array) -> Array:
+    return np.clip(q, arm.limits.lower + _MARGIN, arm.limits.upper - _MARGIN)
+
+
+def _reach(arm: Arm, q: Array, targets: Array) -> tuple[Array, Array, Array]:
+    """Move each of `q` (n, joints) the least that puts the tool on `targets` (n, 3) untilted.
+
+    Gives the positions, their Jacobians (n, 6, joints), and the distances left, (n,) m.
+    """
+    q = _within_limits(arm, q)
+    errors = targets - arm.path(q)
+    jacobians = arm.jacobian(q)
+    for _ in range(12):
+        todo = np.flatnonzero(np.linalg.norm(errors, axis=1) > _REACHED / 10)
+        if not len(todo):
+            break
+        steps = (_inverse(jacobians[todo]) @ errors[todo, :, None])[..., 0]
+        # A joint that would pass its limit stays there, and the others make up for it.
+        free = _within_limits(arm, q[todo] + steps * 1e-3) != q[todo]
+        steps = (_inverse(jacobians[todo] * free[:, None]) @ errors[todo, :, None])[..., 0]
+        q[todo] = _within_limits(arm, q[todo] + np.clip(steps, -0.2, 0.2))
+        errors[todo] = targets[todo] - arm.path(q[todo])
+        jacobians[todo] = arm.jacobian(q[todo])
+    return q, jacobians, np.linalg.norm(errors, axis=1)
+
+
+def _inverse(jacobians: Array) -> Array:
+    """(n, joints, 3): the joint motions that shift the tool along each axis, tilting it least."""
+    weighted = jacobians * _TURN_WEIGHTS
+    gram = weighted @ weighted.transpose(0, 2, 1) + 1e-4 * np.eye(6)
+    return np.linalg.solve(gram, weighted).transpose(0, 2, 1)[:, :, :3]
+
+
+def _haste(form: Form, parts: Array, arm: Arm, jacobians: Array) -> Array:
+    """(n, 5): by what factor each phase is too quick for the joints or the tool."""
+    knots = form.alignment.knots
+    steps = np.diff(parts["position"], axis=1) / np.diff(knots)[:, None]
+    joints = (np.abs(steps) / arm.limits.speed).max(axis=2)
+    tool = np.linalg.norm(steps @ jacobians[:, :3].transpose(0, 2, 1), axis=2)
+    shortest = np.maximum(joints, tool / arm.task.limits.tool_speed) / _SPEED_SHARE
+    firsts = np.searchsorted(knots, BORDERS[:-1] - 1e-9)
+    return np.maximum.reduceat(shortest, firsts, axis=1) / np.exp(parts["log_durations"])

@@ -1,0 +1,170 @@
+"""Learning which thing in the pictures is the landmark: the one that foretells where takes go.
+
+Every striking patch of a few pictures is tried. Each is tracked through the other pictures by its
+looks alone, and scored by how much better it predicts the takes' places than their average does.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dab_lfd.arrays import Array
+from dab_lfd.learning import blobs as vision
+from dab_lfd.learning.landmark import UNLIKE, Appearance, Landmark
+from dab_lfd.learning.setting import Setting, spread_out
+from dab_lfd.robot.camera import Camera
+from dab_lfd.robot.scene import Scene
+
+_TRIED_ON = 80  # pictures
+_NEAR = 0.1  # m from the landmark around which takes are expected to centre
+_LEAST_EVIDENCE = -4.0  # nats; below zero, since a landmark that never moved foretells nothing
+
+
+@dataclass(frozen=True, eq=False)
+class _Track:
+    """One thing, followed through the pictures; NaN where it was not found."""
+
+    appearance: Appearance
+    pixels: Array
+    """(pictures, 2)."""
+
+    @property
+    def seen(self) -> Array:
+        return ~np.isnan(self.pixels[:, 0])
+
+
+def discover(
+    scenes: Sequence[Scene], places: Array, height: float, setting: Setting
+) -> tuple[Landmark, Array] | None:
+    """The landmark, and its place in each scene, (takes, place), NaN where it is not seen.
+
+    `places` (takes, place) is where the takes went, and `height` the tool's level there, m.
+    None if nothing in the pictures is related to them.
+    """
+    images = {i: scene.image for i, scene in enumerate(scenes) if scene.image is not None}
+    if len(images) < max(len(scenes) / 2, 5):
+        return None
+    cameras = [setting.complete(s).camera(setting.arm) if setting.arm else None for s in scenes]
+    tried = spread_out(list(images), _TRIED_ON)
+    pictures = [vision.colours_of(images[i]) for i in tried]
+
+    def evidence(track: _Track) -> float:
+        return max(_evidence(track, [cameras[i] for i in tried], places[tried], height))
+
+    best = max(_candidates(pictures), key=evidence, default=None)
+    if best is None or evidence(best) < _LEAST_EVIDENCE:
+        return None
+
+    colour = vision.shifted(best.appearance.colour, best.appearance.looks)
+    found = [vision.find_blobs(vision.colours_of(image), colour) for image in images.values()]
+    track = _follow(found, colour, np.concatenate([[1, 0, 0], best.appearance.looks[3:]]))
+    pixels = np.full((len(scenes), 2), np.nan)
+    pixels[list(images)] = track.pixels
+    rows, columns = images[tried[0]].shape[:2]
+    return _survey(_Track(track.appearance, pixels), cameras, places, height, (columns, rows))
+
+
+def _candidates(pictures: list[Array]) -> Iterator[_Track]:
+    tried: list[Array] = []
+    for index in spread_out(range(len(pictures)), 4):
+        for colour in vision.striking_colours(pictures[index], most=8):
+            if any(np.linalg.norm(colour - c) < 0.2 * np.linalg.norm(c) for c in tried):
+                continue
+            tried.append(colour)
+            found = [vision.find_blobs(picture, colour) for picture in pictures]
+            looks = found[index].looks
+            for seed in looks[np.argsort(-looks[:, vision.SIZE])[:4]]:
+                track = _follow(found, colour, seed)
+                if track.seen.mean() > 0.5:
+                    yield track
+
+
+def _follow(found: list[vision.Blobs], colour: Array, looks: Array) -> _Track:
+    """Pick the likest blob of each picture, learn the looks from those, and pick again."""
+    appearance = Appearance(colour, looks, 2 * vision.LEAST_SPREAD)
+    for _ in range(3):
+        picks = np.full((len(found), 2 + len(looks)), np.nan)
+        for pick, blobs in zip(picks, found, strict=True):
+            unlikeness = appearance.unlikeness(blobs)
+            if (unlikeness < UNLIKE).any():
+                pick[:2], pick[2:] = blobs.pixels[best := unlikeness.argmin()], blobs.looks[best]
+        seen = picks[~np.isnan(picks[:, 0]), 2:]
+        if len(seen):
+            looks = np.median(seen, axis=0)
+            spread = np.quantile(np.abs(seen - looks), 0.8, axis=0)
+            appearance = Appearance(colour, looks, np.maximum(spread, vision.LEAST_SPREAD))
+    return _Track(appearance, picks[:, :2])
+
+
+def _evidence(
+    track: _Track, cameras: Sequence[Camera | None], places: Array, height: float
+) -> tuple[float, float]:
+    """Nats in favour of a track being the landmark: by the calibration, and by a fitted map."""
+    places, missing = places[track.seen], np.count_nonzero(~track.seen)
+    # Without a URDF, most joints follow no landmark, and each would pay for a map of its own.
+    places = places if places.shape[1] == 2 else _two_components(places)
+
+    def gain(residuals: Array) -> float:
+        before, after = (np.cov(x.T) + 1e-6 * np.eye(2) for x in (places, residuals))
+        return len(places) / 2 * np.log(np.linalg.det(before) / np.linalg.det(after)) - missing / 2
+
+    pixels = track.pixels[track.seen]
+    fitted = gain(places - _homogeneous(pixels) @ _affine(pixels, places))
+    fitted -= 2.5 * np.log(len(places))
+    offsets = places - _on_table(track, cameras, height)[track.seen]
+    if np.isnan(offsets).any():
+        return -np.inf, fitted
+    return gain(offsets) - np.sum((offsets.mean(axis=0) / _NEAR) ** 2) / 2, fitted
+
+
+def _survey(
+    track: _Track,
+    cameras: Sequence[Camera | None],
+    places: Array,
+    height: float,
+    picture_size: tuple[int, int],
+) -> tuple[Landmark, Array]:
+    """Relate the tracked landmark to the arm, by the calibration unless the takes contradict it."""
+    size = float(np.exp(track.appearance.looks[vision.SIZE]))
+    calibrated, fitted = _evidence(track, cameras, places, height)
+    level, spots = None, track.pixels
+    if calibrated >= fitted:
+        beside = _Track(track.appearance, track.pixels + np.array([size, 0]))
+        across = _on_table(beside, cameras, height) - _on_table(track, cameras, height)
+        size = float(np.nanmedian(np.linalg.norm(across, axis=1)))
+        # The middle of a thing that is about as tall as it is wide.
+        level = height + 0.4 * size
+        spots, to_place = _on_table(track, cameras, level), np.eye(3, 2)
+    else:
+        to_place = _affine(spots[track.seen], places[track.seen])
+    low, high = np.nanquantile(spots, [0.01, 0.99], axis=0)
+    margin = 0.15 * (high - low) + size
+    area = np.array([low - margin, high + margin])
+    landmark = Landmark(track.appearance, picture_size, level, area, to_place)
+    return landmark, _homogeneous(spots) @ to_place
+
+
+def _on_table(track: _Track, cameras: Sequence[Camera | None], height: float) -> Array:
+    """(pictures, 2) m; NaN where the thing was not seen or the camera is unknown."""
+    spots = np.full_like(track.pixels, np.nan)
+    for spot, pixel, camera in zip(spots, track.pixels, cameras, strict=True):
+        if camera:
+            spot[:] = camera.on_plane(pixel, height)[:2]
+    return spots
+
+
+def _affine(pixels: Array, places: Array) -> Array:
+    """(3, place). The ridge keeps a thing that stands still from explaining by its jitter."""
+    centred = pixels - pixels.mean(axis=0)
+    slope = np.linalg.solve(centred.T @ centred + len(pixels) * np.eye(2), centred.T @ places)
+    return np.vstack([slope, places.mean(axis=0) - pixels.mean(axis=0) @ slope])
+
+
+def _homogeneous(points: Array) -> Array:
+    return np.column_stack([points, np.ones(len(points))])
+
+
+def _two_components(places: Array) -> Array:
+    centred = np.pad(places - places.mean(axis=0), [(0, 0), (0, 1)])
+    return centred @ np.linalg.svd(centred, full_matrices=False)[2][:2].T

@@ -1,0 +1,221 @@
+"""Letting the labels choose what each latent axis reads.
+
+A few labels cannot shape a free-form encoder, but they are plenty to pick one measure from a bank.
+Every take, labelled or not, then has a value on every axis.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from dab_lfd.arrays import Array
+from dab_lfd.learning.measures import FAR_FETCHED, Measure
+from dab_lfd.learning.model import FEWEST_TAKES, Axis, Meaning
+from dab_lfd.learning.words import probabilities
+
+_WRONG_LABELS = 0.06  # the share that is expected
+_FOLDS = 5
+_APART = 2.5  # deviations between two words that an axis tells apart
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """The takes that grounding learns from."""
+
+    names: Sequence[str]
+    words: Sequence[tuple[str, ...]]
+    forms: Array
+    """(takes, size)."""
+    scales: Array
+    """(size,), as `Form.scales` gives them."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Choice:
+    measure: Measure
+    readings: Array
+    """(takes,), in the measure's scale."""
+    trust: Array
+    """(takes,): how likely each label is right; 0 for takes with no word of the group."""
+    score: float
+
+
+def ground(
+    groups: dict[str, tuple[str, ...]], bank: list[Measure], evidence: Evidence
+) -> list[tuple[Axis, Measure]]:
+    """An axis for each group with a word to learn; more if its words do not lie along one line."""
+    labels = {group: _labels(words, evidence.words) for group, words in groups.items()}
+    labels = {group: marks for group, marks in labels.items() if marks.any()}
+    chosen: dict[str, list[_Choice]] = {}
+    # The clearest group chooses first, so that a vague one cannot take its measure.
+    for group in sorted(labels, key=lambda g: -_best(bank, labels[g], evidence, []).score):
+        taken = [choice for choices in chosen.values() for choice in choices]
+        chosen[group] = _choose(bank, labels[group], evidence, taken)
+
+    grounded = []
+    for group, marks in labels.items():
+        axes = [_axis(group, groups[group], marks, choice) for choice in chosen[group]]
+        own = _chance_of_own_word(axes, groups[group], marks)
+        checked = {
+            "accuracy": _cross_validate(bank, groups[group], marks, evidence),
+            "suspects": tuple(evidence.names[i] for i in np.flatnonzero(own < 0.05)),
+        }
+        pairs = zip(axes, chosen[group], strict=True)
+        grounded += [(replace(axis, **checked), choice.measure) for axis, choice in pairs]  # type: ignore[arg-type]
+    return grounded
+
+
+def _labels(words: tuple[str, ...], said: Sequence[tuple[str, ...]]) -> Array:
+    """(takes, words) booleans; the column of a word with too few takes is empty."""
+    marks = np.array([[word in label for word in words] for label in said])
+    return marks & (marks.sum(axis=0) >= FEWEST_TAKES)
+
+
+def _choose(
+    bank: list[Measure], marks: Array, evidence: Evidence, taken: list[_Choice]
+) -> list[_Choice]:
+    """The group's best measure, and one more for each pair of words that those before confuse."""
+    choices = [_best(bank, marks, evidence, taken)]
+    known = np.flatnonzero(marks.any(axis=0))
+    for pair in map(list, combinations(known, 2)):
+        if len(choices) >= len(known) - 1:
+            break
+        if not any(_tells_apart(choice, marks[:, pair]) for choice in choices):
+            extra = _best(bank, marks[:, pair], evidence, taken + choices)
+            if _tells_apart(extra, marks[:, pair]):
+                trust = np.where(marks[:, pair].any(axis=1), extra.trust, choices[0].trust)
+                choices.append(replace(extra, trust=trust))
+    return choices
+
+
+def _tells_apart(choice: _Choice, pair: Array) -> bool:
+    means, variances = _moments(choice.readings[:, None], pair, choice.trust[:, None])
+    return bool(np.ptp(means) > _APART * np.sqrt(variances.mean()))
+
+
+def _best(bank: list[Measure], marks: Array, evidence: Evidence, taken: list[_Choice]) -> _Choice:
+    """The measure along which each word's takes crowd closest together."""
+    marks = marks[:, marks.any(axis=0)]
+    contrasts = [_contrast(pair, evidence) for pair in combinations(marks.T, 2)]
+    measures = [*bank, *(measure for measure, _ in contrasts)]
+    readings = evidence.forms @ np.array([measure.weights for measure in measures]).T
+    fair = np.column_stack([readings[:, : len(bank)], *(held_out for _, held_out in contrasts)])
+
+    scores, trust = _crowding(fair, marks)
+    # The handicap grows with the labels, so a far-fetched measure must be better take for take.
+    scores -= np.array([m.handicap for m in measures]) * (1 + marks.sum() / 20)
+    if taken:
+        scores -= 1e6 * (_explained(readings, np.array([c.readings for c in taken]).T) > 0.95)
+    best = int(scores.argmax())
+    return _Choice(measures[best], readings[:, best], trust[:, best], float(scores[best]))
+
+
+def _contrast(pair: tuple[Array, Array], evidence: Evidence) -> tuple[Measure, Array]:
+    """The line from one word's average take to another's, for words that no one measure explains.
+
+    Also each take's reading on the line as drawn without that take, which is what may be scored.
+    """
+    units = (evidence.forms - evidence.forms.mean(axis=0)) / evidence.scales
+    first, second = (units[marks].mean(axis=0) for marks in pair)
+    held_out = units @ (second - first)
+    for marks, mean, sign in zip(pair, (first, second), (-1, 1), strict=True):
+        pull = (units[marks] * (units[marks] - mean)).sum(axis=1) / max(marks.sum() - 1, 1)
+        held_out[marks] -= sign * pull
+    weights = (second - first) / evidence.scales / (held_out.std() + 1e-12)
+    offset = -float(evidence.forms.mean(axis=0) @ weights)
+    return Measure("the whole motion", "", weights, FAR_FETCHED, offset=offset), held_out
+
+
+def _crowding(readings: Array, marks: Array) -> tuple[Array, Array]:
+    """Each measure's score in nats, (measures,), and its trust in each label, (takes, measures).
+
+    Ranks among all takes are uniform if a word has nothing to do with a measure. The score is how
+    much likelier the ranks are under a Gaussian for each word, some labels being wrong.
+    """
+    labelled = marks.any(axis=1)
+    ranks = ((readings.argsort(axis=0).argsort(axis=0) + 0.5) / len(readings))[labelled]
+    marks = marks[labelled]
+    means = np.array([np.median(ranks[word], axis=0) for word in marks.T])
+    variances = np.full_like(means, 0.15**2)
+    for _ in range(8):
+        spread = marks @ variances
+        density = np.exp(-((ranks - marks @ means) ** 2) / (2 * spread))
+        right = (1 - _WRONG_LABELS) * density / np.sqrt(2 * np.pi * spread)
+        trust = right / (right + _WRONG_LABELS) + 1e-9
+        means, variances = _moments(ranks, marks, trust)
+        # Three takes can crowd by luck; four imagined ones of ordinary spread prevent that.
+        counts = marks.T @ trust
+        variances = (counts * variances + 4 * 0.12**2) / (counts + 3)
+    scores = np.log(right + _WRONG_LABELS).sum(axis=0)
+
+    # Ranks cannot tell a wide gap from a narrow one, so the gap breaks ties.
+    means, variances = _moments(readings[labelled], marks, trust)
+    scores += 0.1 * len(marks) * np.log1p(means.var(axis=0) / (variances.mean(axis=0) + 1e-12))
+    everywhere = np.zeros_like(readings)
+    everywhere[labelled] = trust
+    return scores, everywhere
+
+
+def _moments(values: Array, marks: Array, trust: Array) -> tuple[Array, Array]:
+    """Each word's mean and variance, (words, measures), of `values` weighted by `trust`."""
+    counts = marks.T @ trust
+    means = marks.T @ (trust * values) / counts
+    return means, marks.T @ (trust * (values - marks @ means) ** 2) / counts
+
+
+def _explained(readings: Array, others: Array) -> Array:
+    """The share of each column's variance that `others` account for."""
+    readings, others = readings - readings.mean(axis=0), others - others.mean(axis=0)
+    fitted = others @ np.linalg.lstsq(others, readings, rcond=None)[0]
+    return fitted.var(axis=0) / (readings.var(axis=0) + 1e-18)
+
+
+def _axis(group: str, words: tuple[str, ...], marks: Array, choice: _Choice) -> Axis:
+    """Section IV-B: each word's Gaussian, weighted by how likely each label is right."""
+    centre, scale = choice.readings.mean(), choice.readings.std() + 1e-12
+    values = (choice.readings - centre) / scale
+    known = np.flatnonzero(marks.any(axis=0))
+    means, variances = _moments(values[:, None], marks[:, known], choice.trust[:, None])
+    meanings = {}
+    for word, mean, variance in zip(known, means[:, 0], variances[:, 0], strict=True):
+        trust, takes = choice.trust[marks[:, word]], int(marks[:, word].sum())
+        trusted = values[marks[:, word]][trust >= trust.max() / 2]
+        deviation = np.sqrt((takes * variance + 2 * variances.mean()) / (takes + 1))
+        meanings[words[word]] = Meaning(
+            mean=float(mean),
+            deviation=max(float(deviation), 1e-3),
+            low=float(trusted.min()),
+            high=float(trusted.max()),
+            takes=takes,
+            typical=choice.measure.quantity(centre + scale * mean),
+        )
+    return Axis(group, choice.measure.name, meanings, values)
+
+
+def _chances(axes: list[Axis], words: tuple[str, ...]) -> Array:
+    """(takes, words): the probability of each word for each training take."""
+    chances = probabilities(axes, np.array([axis.values for axis in axes]).T)
+    return np.array([chances.get(word, 0 * axes[0].values) for word in words]).T
+
+
+def _chance_of_own_word(axes: list[Axis], words: tuple[str, ...], marks: Array) -> Array:
+    """(takes,); 1 for takes with no word of the group."""
+    return np.where(marks.any(axis=1), (_chances(axes, words) * marks).sum(axis=1), 1.0)
+
+
+def _cross_validate(
+    bank: list[Measure], words: tuple[str, ...], marks: Array, evidence: Evidence
+) -> float | None:
+    """The share of hidden labels that are guessed right, the measure being chosen anew."""
+    if marks.any(axis=0).sum() < 2:
+        return None
+    folds = (marks.cumsum(axis=0) * marks).sum(axis=1) % _FOLDS
+    right = 0
+    for fold in range(_FOLDS):
+        hidden = marks & (folds == fold)[:, None]
+        shown = marks & ~hidden
+        axes = [_axis("", words, shown, choice) for choice in _choose(bank, shown, evidence, [])]
+        right += hidden[np.arange(len(marks)), _chances(axes, words).argmax(axis=1)].sum()
+    return float(right / marks.sum())

@@ -1,0 +1,100 @@
+"""The bank of things that a word might be about. Each is linear in a take's form."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from dab_lfd.arrays import Array
+from dab_lfd.learning.alignment import CONTACT_PHASES, PHASES
+from dab_lfd.learning.form import Form
+from dab_lfd.learning.model import Quantity
+
+# The evidence, in nats, that a measure needs over a plain one before a group reads it.
+PLAIN, UNUSUAL, FAR_FETCHED = 0.0, 1.5, 4.0
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """`forms @ weights + offset`: a value in `unit`, or its logarithm."""
+
+    name: str
+    unit: str
+    weights: Array
+    """(size,)."""
+    handicap: float
+    logarithmic: bool = False
+    offset: float = 0.0
+
+    def quantity(self, reading: float) -> Quantity:
+        """`form @ weights`, in the measure's unit."""
+        value = reading + self.offset
+        return Quantity(float(np.exp(value) if self.logarithmic else value), self.unit)
+
+
+def measure_bank(form: Form, forms: Array, *, landmark: bool) -> list[Measure]:
+    """The measures that make sense for these takes, `forms` (takes, size), and vary among them."""
+    bank = [*_places(form, landmark), *_timings(form, forms), *_shapes(form)]
+    return [measure for measure in bank if np.ptp(forms @ measure.weights) > 1e-9]
+
+
+def _weights(form: Form, **parts: Array | float) -> Array:
+    weights = form.zeros(1)[0]
+    for name, value in parts.items():
+        form.parts(weights)[name] = value
+    return weights
+
+
+def _places(form: Form, landmark: bool) -> Iterator[Measure]:
+    setting = form.setting
+    names, unit, scale = (("x", "y"), "cm", 100) if setting.arm else (setting.task.joints, "rad", 1)
+    handicap = PLAIN if setting.arm else UNUSUAL
+    for name, along in zip(names, scale * np.eye(len(names)), strict=True):
+        if landmark:
+            yield Measure(f"{name} from the landmark", unit, _weights(form, place=along), handicap)
+        absolute = _weights(form, place=along, landmark=along)
+        yield Measure(name, unit, absolute, handicap + UNUSUAL * landmark)
+    # A sponge gives under force, so when pressing, height is mostly force in disguise.
+    yield Measure("z", "cm", _weights(form, height=100), FAR_FETCHED * setting.presses)
+
+
+def _timings(form: Form, forms: Array) -> Iterator[Measure]:
+    phases, logs = np.eye(PHASES), form.parts(forms)["log_durations"]
+
+    def total(name: str, included: Array, handicap: float) -> Measure:
+        # The logarithm of a sum of durations, to first order in the logarithm of each.
+        durations = np.exp(logs) * included
+        shares = durations.mean(axis=0) / durations.mean(axis=0).sum()
+        offset = float(np.mean(np.log(durations.sum(axis=1)) - logs @ shares))
+        return Measure(name, "s", _weights(form, log_durations=shares), handicap, True, offset)
+
+    if not form.setting.presses:
+        yield total("duration", phases.sum(axis=0), PLAIN)
+        for index, phase in enumerate(phases):
+            yield total(f"duration of phase {index + 1}", phase, FAR_FETCHED)
+        return
+    unit = "N" if form.setting.arm else "N·m"
+    yield Measure("force", unit, _weights(form, log_force=1), PLAIN, True)
+    for name, phase in zip(CONTACT_PHASES, phases, strict=True):
+        yield total(name, phase, PLAIN if name in ("rise", "hold") else UNUSUAL)
+    rate = _weights(form, log_force=1, log_durations=-phases[1])
+    yield Measure("rate of rise", f"{unit}/s", rate, UNUSUAL, True)
+    yield total("time in contact", phases[1:-1].sum(axis=0), UNUSUAL)
+    yield total("duration", phases.sum(axis=0), UNUSUAL)
+
+
+def _shapes(form: Form) -> Iterator[Measure]:
+    presses, knots = form.setting.presses, form.alignment.knots
+    moments = dict(zip((f"mid-{p}" for p in CONTACT_PHASES), np.arange(PHASES) + 0.5, strict=True))
+    if not presses:
+        moments = {f"{share:.0%}": share * PHASES for share in np.linspace(0.1, 0.9, PHASES)}
+    handicap = FAR_FETCHED if presses else UNUSUAL
+    for moment, progress in moments.items():
+        near = np.abs(knots - progress) < 0.25
+        for joint, name in enumerate(form.setting.task.joints):
+            mean = np.zeros(form.dtype["position"].shape)
+            mean[near, joint] = 1 / near.sum()
+            yield Measure(f"{name} at {moment}", "rad", _weights(form, position=mean), handicap)
+            if not presses:
+                weights = _weights(form, effort=mean)
+                yield Measure(f"effort of {name} at {moment}", "N·m", weights, FAR_FETCHED)

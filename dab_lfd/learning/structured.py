@@ -1,0 +1,122 @@
+"""The default model: the paper's CVAE, on aligned takes, with axes that read chosen measures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from dab_lfd.arrays import Array
+from dab_lfd.demos.take import Take
+from dab_lfd.errors import DataError, SceneError
+from dab_lfd.learning.compose import Composer
+from dab_lfd.learning.decoder import Decoder
+from dab_lfd.learning.form import Form
+from dab_lfd.learning.keep_out import KeepOut
+from dab_lfd.learning.landmark import Landmark
+from dab_lfd.learning.measures import Measure
+from dab_lfd.learning.model import Axis, Dab
+from dab_lfd.learning.setting import Setting
+from dab_lfd.learning.words import draw, probabilities
+from dab_lfd.robot.arm import Arm
+from dab_lfd.robot.scene import Scene
+from dab_lfd.spec import Spec
+
+_FREE_REACH = 1.5  # deviations; further out, combinations of free axes stop looking like takes
+_REDRAWS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class StructuredModel:
+    """See `Model` for its methods, and `training.train` for how its parts are fitted."""
+
+    form: Form
+    landmark: Landmark | None
+    keep_out: KeepOut | None
+    axes: tuple[Axis, ...]
+    decoder: Decoder
+    composer: Composer
+    reported: tuple[Measure, ...]
+    """What each sample predicts about itself."""
+    notes: tuple[str, ...]
+
+    @property
+    def setting(self) -> Setting:
+        return self.form.setting
+
+    def sample(self, spec: Spec, scene: Scene, n: int, rng: np.random.Generator) -> list[Dab]:
+        landmark, arm = self._locate(scene), self._arm(scene)
+        forms = self.form.zeros(0)
+        for _ in range(_REDRAWS):
+            drawn = self._draw(spec, landmark, max(n - len(forms), 4 * bool(len(forms))), rng)
+            forms = np.vstack([forms, drawn[self.composer.settle(self.form, drawn, arm)]])
+            if len(forms) >= n:
+                return self._dabs(forms[:n], arm)
+        raise SceneError(
+            "The arm cannot reach that place within its joint limits. Move the landmark towards "
+            "where it stood in the takes, or ask for another place."
+        )
+
+    def sweep(self, axis: int, values: Array, scene: Scene) -> list[Dab]:
+        aligned = np.outer(values, np.eye(len(self.axes))[axis])
+        free, arm = np.zeros((len(values), self.decoder.free)), self._arm(scene)
+        forms = self._decode(aligned, self._locate(scene), free)
+        self.composer.settle(self.form, forms, arm)
+        return self._dabs(forms, arm)
+
+    def describe(self, take: Take) -> dict[str, dict[str, float]]:
+        form = self.form.of(take)
+        if form is None:
+            raise DataError(f"{take.name} holds no press. Give a take in which the tool presses.")
+        self.form.relate(form, self._locate(take.scene, anywhere=True))
+        values = self.decoder.read(form[None])
+        described = {}
+        for group in dict.fromkeys(axis.group for axis in self.axes if len(axis.meanings) > 1):
+            own = [i for i, axis in enumerate(self.axes) if axis.group == group]
+            chances = probabilities([self.axes[i] for i in own], values[:, own])
+            described[group] = {word: float(chance[0]) for word, chance in chances.items()}
+        return described
+
+    def _arm(self, scene: Scene) -> Arm | None:
+        return self.setting.arm and self.setting.arm.at(scene.posture)
+
+    def _locate(self, scene: Scene, *, anywhere: bool = False) -> Array:
+        if self.landmark is None:
+            return np.zeros(self.form.dtype["landmark"].shape)
+        return self.landmark.locate(scene, self.setting, anywhere=anywhere)
+
+    def _draw(self, spec: Spec, landmark: Array, n: int, rng: np.random.Generator) -> Array:
+        """(n, size) forms. Those on the landmark are drawn again and, if that fails, moved off."""
+        forms, todo = self.form.zeros(n), np.arange(n)
+        for _ in range(_REDRAWS):
+            aligned = np.zeros((len(todo), len(self.axes)))
+            for index, axis in enumerate(self.axes):
+                aligned[:, index] = draw(axis, spec.get(axis.group), len(todo), rng)
+            free = rng.normal(size=(len(todo), self.decoder.free)).clip(-_FREE_REACH, _FREE_REACH)
+            forms[todo] = self._decode(aligned, landmark, free)
+            if self.keep_out is None:
+                return forms
+            todo = todo[self.keep_out.intrusion(self.form.parts(forms)["place"][todo]) > 1]
+            if not len(todo):
+                return forms
+        places = self.form.parts(forms)["place"]
+        places[todo] = self.keep_out.clear(places[todo])  # type: ignore[union-attr]
+        return forms
+
+    def _decode(self, aligned: Array, landmark: Array, free: Array) -> Array:
+        scene = self.decoder.mean.copy()
+        self.form.parts(scene)["landmark"] = landmark
+        conditions = np.repeat(self.decoder.read(scene[None]), len(aligned), axis=0)
+        conditions[:, : len(self.axes)] = aligned
+        return self.decoder(conditions, free)
+
+    def _dabs(self, forms: Array, arm: Arm | None) -> list[Dab]:
+        motions = self.composer.motions(self.form, forms, arm)
+        readings = np.array([forms @ measure.weights for measure in self.reported]).T
+        return [
+            Dab(motion.time, motion.position, motion.effort, self._predicted(row))
+            for motion, row in zip(motions, readings.reshape(len(forms), -1), strict=True)
+        ]
+
+    def _predicted(self, readings: Sequence[float]) -> dict:
+        pairs = zip(self.reported, readings, strict=True)
+        return {measure.name: measure.quantity(reading) for measure, reading in pairs}

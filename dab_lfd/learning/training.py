@@ -1,0 +1,115 @@
+"""Training the default model: align, find the landmark, ground the words, fit the CVAE."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from dab_lfd.arrays import Array
+from dab_lfd.demos.take import Take
+from dab_lfd.errors import DataError
+from dab_lfd.learning.alignment import Alignment
+from dab_lfd.learning.compose import Composer
+from dab_lfd.learning.cvae import fit_decoder
+from dab_lfd.learning.discovery import discover
+from dab_lfd.learning.form import Form
+from dab_lfd.learning.grounding import Evidence, ground
+from dab_lfd.learning.keep_out import KeepOut
+from dab_lfd.learning.landmark import Landmark
+from dab_lfd.learning.measures import PLAIN, Measure, measure_bank
+from dab_lfd.learning.setting import Setting, spread_out
+from dab_lfd.learning.structured import StructuredModel
+from dab_lfd.progress import Progress
+
+_LATENTS = 12
+
+
+def train(
+    setting: Setting, takes: Sequence[Take], *, seed: int, device: str, progress: Progress
+) -> StructuredModel:
+    """See `Trainer`."""
+    alignment = Alignment(None)
+    if not setting.presses:
+        alignment = Alignment.by_warping([take.motion for take in spread_out(takes, 100)])
+    form = Form(setting, alignment)
+    notes: list[str] = []
+    takes, forms = _align(form, takes, notes, progress)
+
+    progress("Looking for a landmark", 0)
+    landmark, takes, forms = _relate(form, takes, forms, notes)
+    progress("Looking for a landmark", 1)
+
+    scales = form.scales(forms)
+    bank = measure_bank(form, forms, landmark=landmark is not None)
+    if not bank:
+        raise DataError("All takes are the same. Record takes that differ as their words do.")
+    evidence = Evidence([t.name for t in takes], [t.words for t in takes], forms, scales)
+    grounded = ground(setting.task.groups, bank, evidence)
+    measures = [measure for _, measure in grounded]
+
+    reader = _reader(form, forms, scales, measures)
+    free = max(_LATENTS - len(measures), 4)
+    decoder = fit_decoder(
+        forms, scales, reader, free=free, seed=seed, device=device, progress=progress
+    )
+    avoids = landmark and setting.arm and setting.presses
+    reported = [measure for measure in bank if measure.handicap == PLAIN] + measures
+    return StructuredModel(
+        form=form,
+        landmark=landmark,
+        keep_out=KeepOut.fit(form.parts(forms)["place"]) if avoids else None,
+        axes=tuple(axis for axis, _ in grounded),
+        decoder=decoder,
+        composer=Composer.fit(form, forms),
+        reported=tuple(dict.fromkeys(reported)),
+        notes=tuple(notes),
+    )
+
+
+def _align(
+    form: Form, takes: Sequence[Take], notes: list[str], progress: Progress
+) -> tuple[list[Take], Array]:
+    forms = form.zeros(len(takes))
+    usable = np.ones(len(takes), bool)
+    for index, take in enumerate(takes):
+        aligned = form.of(take)
+        if aligned is None:
+            usable[index] = False
+        else:
+            forms[index] = aligned
+        progress("Aligning takes", (index + 1) / len(takes))
+    return _keep(takes, usable, "no press was found", notes), forms[usable]
+
+
+def _relate(
+    form: Form, takes: list[Take], forms: Array, notes: list[str]
+) -> tuple[Landmark | None, list[Take], Array]:
+    """Find the landmark, and measure the takes' places from it."""
+    parts = form.parts(forms)
+    scenes, height = [take.scene for take in takes], float(np.median(parts["height"]))
+    found = discover(scenes, parts["place"], height, form.setting)
+    if found is None:
+        if form.setting.task.topics.image:
+            notes.append(
+                "Nothing in the pictures tells where the takes go, so samples ignore the picture. "
+                "If there is a landmark, give it a colour of its own and move it between takes."
+            )
+        return None, takes, forms
+    landmark, places = found
+    form.relate(forms, places)
+    seen = ~np.isnan(places[:, 0])
+    return landmark, _keep(takes, seen, "the landmark was not seen", notes), forms[seen]
+
+
+def _keep(takes: Sequence[Take], kept: Array, reason: str, notes: list[str]) -> list[Take]:
+    if not kept.all():
+        names = ", ".join(takes[index].name for index in np.flatnonzero(~kept))
+        notes.append(f"Left out, because {reason}: {names}.")
+    return [takes[index] for index in np.flatnonzero(kept)]
+
+
+def _reader(form: Form, forms: Array, scales: Array, measures: list[Measure]) -> Array:
+    """(conditions, size): the standardised axes, then the landmark, of a centred form."""
+    axes = [measure.weights / ((forms @ measure.weights).std() + 1e-12) for measure in measures]
+    landmark = form.zeros(len(form.parts(scales)["landmark"]))
+    form.parts(landmark)["landmark"] = np.diag(1 / form.parts(scales)["landmark"])
+    return np.vstack([*axes, landmark])
