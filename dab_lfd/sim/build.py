@@ -124,8 +124,8 @@ def _add_room(spec: mujoco.MjSpec, lab: Lab) -> None:
     for corner in ([-1, -1], [-1, 1], [1, -1], [1, 1]):
         leg = [*centre + (half - 0.06) * corner, top - 0.02 - _TABLE_LEGS / 2]
         room.add_geom(type=BOX, pos=leg, size=[0.02, 0.02, _TABLE_LEGS / 2], rgba=wood, **_SEEN)
-    floor = [0, 0, top - _TABLE_LEGS]
-    room.add_geom(type=BOX, pos=floor, size=[20, 20, 0.001], rgba=[0.55, 0.58, 0.62, 1], **_SEEN)
+    floor = [0, 0, top - _TABLE_LEGS - 0.5]
+    room.add_geom(type=BOX, pos=floor, size=[20, 20, 0.5], rgba=[0.55, 0.58, 0.62, 1], **_SEEN)
     room.add_light(name="lamp", type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, specular=[0.1] * 3)
     spec.stat.extent, spec.stat.center = 1.5, [*centre, top]
     spec.visual.headlight.specular = [0] * 3
