@@ -39,7 +39,7 @@ synonyms:
   slow: [slowly]
   quick: [quickly, fast, rapid, rapidly]
 
-fillers: [a, an, and, at, but, cube, dab, for, hold, in, it, landmark, of, "on", please, press,
+fillers: [a, an, and, at, but, cube, dab, for, hold, in, it, landmark, of, on, please, press,
           side, sponge, table, the, time, to, touch, with]
 
 limits:

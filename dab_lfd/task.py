@@ -4,7 +4,6 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import yaml
 from pydantic import (
     BaseModel,
     ConfigDict,
@@ -14,6 +13,7 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
+from ruamel.yaml import YAML, YAMLError
 
 from dab_lfd.errors import TaskError
 from dab_lfd.files import CONFIG, URDF
@@ -26,7 +26,9 @@ Word = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, mi
 class Section(BaseModel):
     """A part of a file that users write. A misspelt key is an error, never a silent default."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True
+    )
 
 
 class Topics(Section):
@@ -117,14 +119,7 @@ class Task(Section):
         """Read a task file, or the shipped task of that name, with its URDF."""
         shipped = CONFIG / f"{path}.yaml"
         file = Path(path) if Path(path).is_file() or not shipped.is_file() else shipped
-        try:
-            fields = yaml.safe_load(file.read_bytes())
-        except OSError as error:
-            raise TaskError(
-                f"Cannot read the task file {path}: {error.strerror}. Check the path."
-            ) from error
-        except yaml.YAMLError as error:
-            raise TaskError(f"{file} is not valid YAML: {error}") from error
+        fields = read_yaml(file)
         match fields:
             case {"robot": {"urdf": str(name)} as robot}:
                 fields["robot"] = {**robot, "urdf": _read_urdf(name, file)}
@@ -154,6 +149,19 @@ class Task(Section):
         if self.torque_constants is not None and len(self.torque_constants) != len(self.joints):
             raise ValueError("torque_constants needs one value for each joint")
         return self
+
+
+def read_yaml(file: Path) -> Any:
+    """A user's YAML file. It is read as YAML 1.2, where "on" is a word and no key comes twice."""
+    try:
+        fields = YAML(typ="safe", pure=True).load(file.read_bytes())
+    except OSError as error:
+        raise TaskError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
+    except YAMLError as error:
+        raise TaskError(f"{file} is not valid YAML: {error}") from error
+    if fields is None:
+        raise TaskError(f"{file} is empty. Start from a copy of {CONFIG / DEFAULT_TASK}.yaml.")
+    return fields
 
 
 def explain(error: ValidationError) -> str:

@@ -61,7 +61,8 @@ class Composer:
                 parts["log_force"], np.log(0.95 * arm.task.limits.force)
             )
         position[:] = _within_limits(arm, position)
-        parts["log_durations"] += np.log(np.maximum(_haste(form, parts, arm, jacobians), 1))
+        shortest = _shortest(form.alignment.knots, position, arm, jacobians)
+        form.set_durations(forms, np.maximum(form.durations(forms), shortest))
         return missed < _REACHED
 
     def motions(self, form: Form, forms: Array, arm: Arm | None) -> list[Trajectory]:
@@ -70,7 +71,7 @@ class Composer:
         effort = parts["effort"] + (form.residue(arm, parts["position"]) if arm else 0)
         loads = np.exp(parts["log_force"])[:, None] * parts["lever"]
         most = arm.limits.effort if arm else np.inf
-        borders = np.cumsum(np.pad(np.exp(parts["log_durations"]), [(0, 0), (1, 0)]), axis=1)
+        borders = np.cumsum(np.pad(form.durations(forms), [(0, 0), (1, 0)]), axis=1)
         shapes = np.concatenate([parts["position"], effort], axis=2)
         joints, motions = effort.shape[2], []
         for events, shape, load in zip(borders, shapes, loads, strict=True):
@@ -123,12 +124,11 @@ def _inverse(jacobians: Array) -> Array:
     return np.linalg.solve(gram, weighted).transpose(0, 2, 1)[:, :, :3]
 
 
-def _haste(form: Form, parts: Array, arm: Arm, jacobians: Array) -> Array:
-    """(n, 5): by what factor each phase is too quick for the joints or the tool."""
-    knots = form.alignment.knots
-    steps = np.diff(parts["position"], axis=1) / np.diff(knots)[:, None]
+def _shortest(knots: Array, position: Array, arm: Arm, jacobians: Array) -> Array:
+    """(n, 5) s: the least that each phase must last, for the joints' and the tool's speed."""
+    steps = np.diff(position, axis=1) / np.diff(knots)[:, None]
     joints = (np.abs(steps) / arm.limits.speed).max(axis=2)
     tool = np.linalg.norm(steps @ jacobians[:, :3].transpose(0, 2, 1), axis=2)
     shortest = np.maximum(joints, tool / arm.task.limits.tool_speed) / _SPEED_SHARE
     firsts = np.searchsorted(knots, BORDERS[:-1] - 1e-9)
-    return np.maximum.reduceat(shortest, firsts, axis=1) / np.exp(parts["log_durations"])
+    return np.maximum.reduceat(shortest, firsts, axis=1)

@@ -10,12 +10,18 @@ from dab_lfd.demos.take import Take
 from dab_lfd.learning.alignment import BORDERS, PHASES, Alignment
 from dab_lfd.learning.setting import Setting
 from dab_lfd.robot.arm import Arm
-from dab_lfd.robot.press import trapezoid
+from dab_lfd.robot.press import SHORTEST_PHASE, trapezoid
 from dab_lfd.robot.trajectory import interpolate, smooth
 
 # The variance that each part of the form gets in all, which is its say in the free axes.
 _IMPORTANCE = {"place": 2, "height": 1, "log_force": 1, "log_durations": PHASES, "lever": 1}
 _IMPORTANCE |= {"position": 10, "effort": 1}
+
+# A rise is stated from 10% to 90% of the force, and a hold as the time above 90%. Unlike the
+# corners of the fitted trapezoid, those do not depend on how gently a teacher's ramps begin.
+_TOE = 0.196  # the share of a smooth ramp that lies below 10%, and again above 90%
+_AS_STATED = np.eye(PHASES)
+_AS_STATED[1, :3] = _AS_STATED[3, 2:] = _TOE, 1 - 2 * _TOE, _TOE
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +62,7 @@ class Form:
         load = self.setting.load(take) if self.setting.presses else None
         if load and load.press is None:
             return None
-        start, durations = self.alignment.durations(motion, load and load.press)
+        start, durations = self.alignment.durations(motion, load.press if load else None)
         events = start + np.cumsum([0, *durations])
         time = np.interp(self.alignment.knots, BORDERS, events)
 
@@ -67,7 +73,8 @@ class Form:
             effort = effort - np.outer(pressing, load.lever)
             parts["log_force"], parts["lever"] = np.log(load.press.force), load.lever
         position = interpolate(time, motion.time, motion.position)
-        parts["log_durations"], parts["position"] = np.log(durations), position
+        parts["position"] = position
+        self.set_durations(form, durations)
         parts["effort"] = interpolate(time, motion.time, smooth(effort, 1.0))
         if arm is None:
             parts["place"] = position[self.alignment.key]
@@ -76,6 +83,18 @@ class Form:
         *parts["place"], parts["height"] = arm.pose(position[self.alignment.key])[:3, 3]
         parts["effort"] -= self.residue(arm, position)
         return form
+
+    def durations(self, forms: Array) -> Array:
+        """(..., 5) s between the borders of the phases."""
+        stated = np.exp(self.parts(forms)["log_durations"])
+        if not self.setting.presses:
+            return stated
+        return np.maximum(stated @ np.linalg.inv(_AS_STATED), SHORTEST_PHASE)
+
+    def set_durations(self, forms: Array, durations: Array) -> None:
+        """The inverse of `durations`."""
+        stated = durations @ _AS_STATED if self.setting.presses else durations
+        self.parts(forms)["log_durations"] = np.log(stated)
 
     def relate(self, forms: Array, landmarks: Array) -> None:
         """Give `forms` (..., size) their `landmarks` (..., place), and count places from there."""

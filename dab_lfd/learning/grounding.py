@@ -6,7 +6,7 @@ Every take, labelled or not, then has a value on every axis.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
@@ -58,12 +58,10 @@ def ground(
     for group, marks in labels.items():
         axes = [_axis(group, groups[group], marks, choice) for choice in chosen[group]]
         own = _chance_of_own_word(axes, groups[group], marks)
-        checked = {
-            "accuracy": _cross_validate(bank, groups[group], marks, evidence),
-            "suspects": tuple(evidence.names[i] for i in np.flatnonzero(own < 0.05)),
-        }
-        pairs = zip(axes, chosen[group], strict=True)
-        grounded += [(replace(axis, **checked), choice.measure) for axis, choice in pairs]  # type: ignore[arg-type]
+        suspects = tuple(compress(evidence.names, own < 0.05))
+        accuracy = _cross_validate(bank, groups[group], marks, evidence)
+        for axis, choice in zip(axes, chosen[group], strict=True):
+            grounded.append((replace(axis, accuracy=accuracy, suspects=suspects), choice.measure))
     return grounded
 
 

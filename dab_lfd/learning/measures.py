@@ -11,7 +11,7 @@ from dab_lfd.learning.form import Form
 from dab_lfd.learning.model import Quantity
 
 # The evidence, in nats, that a measure needs over a plain one before a group reads it.
-PLAIN, UNUSUAL, FAR_FETCHED = 0.0, 1.5, 4.0
+PLAIN, UNUSUAL, FAR_FETCHED = 0.0, 2.5, 5.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,15 +1,14 @@
 """What every preset's model gives to `Skill`, and the types that they share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
 from dab_lfd.arrays import Array
 from dab_lfd.demos.take import Take
 from dab_lfd.learning.setting import Setting
-from dab_lfd.progress import Progress
 from dab_lfd.robot.scene import Scene
 from dab_lfd.robot.trajectory import Trajectory
 from dab_lfd.spec import Spec
@@ -91,16 +90,5 @@ class Model(Protocol):
         """Equation 7: for each group, the probability of each word."""
 
 
-class Trainer(Protocol):
-    """A preset's training. The takes have been through `Setting.conform`."""
-
-    def __call__(
-        self,
-        setting: Setting,
-        takes: Sequence[Take],
-        *,
-        seed: int,
-        device: str,
-        progress: Progress,
-        **options: Any,
-    ) -> Model: ...
+Trainer = Callable[..., Model]
+"""A preset's training: `train(setting, takes, *, seed, device, progress)`, on conformed takes."""

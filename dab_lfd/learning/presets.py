@@ -14,7 +14,7 @@ def trainer(preset: str) -> Trainer:
     if preset == "default":
         from dab_lfd.learning import training
 
-        return partial(training.train)
+        return training.train
     from dab_lfd.learning import paper_training
 
     return partial(paper_training.train, gamma=0.0) if preset == "vae" else paper_training.train

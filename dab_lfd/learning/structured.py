@@ -1,6 +1,5 @@
 """The default model: the paper's CVAE, on aligned takes, with axes that read chosen measures."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,7 +13,7 @@ from dab_lfd.learning.form import Form
 from dab_lfd.learning.keep_out import KeepOut
 from dab_lfd.learning.landmark import Landmark
 from dab_lfd.learning.measures import Measure
-from dab_lfd.learning.model import Axis, Dab
+from dab_lfd.learning.model import Axis, Dab, Quantity
 from dab_lfd.learning.setting import Setting
 from dab_lfd.learning.words import draw, probabilities
 from dab_lfd.robot.arm import Arm
@@ -47,7 +46,7 @@ class StructuredModel:
         landmark, arm = self._locate(scene), self._arm(scene)
         forms = self.form.zeros(0)
         for _ in range(_REDRAWS):
-            drawn = self._draw(spec, landmark, max(n - len(forms), 4 * bool(len(forms))), rng)
+            drawn = self._draw_clear(spec, landmark, n, rng)
             forms = np.vstack([forms, drawn[self.composer.settle(self.form, drawn, arm)]])
             if len(forms) >= n:
                 return self._dabs(forms[:n], arm)
@@ -84,23 +83,23 @@ class StructuredModel:
             return np.zeros(self.form.dtype["landmark"].shape)
         return self.landmark.locate(scene, self.setting, anywhere=anywhere)
 
-    def _draw(self, spec: Spec, landmark: Array, n: int, rng: np.random.Generator) -> Array:
+    def _draw_clear(self, spec: Spec, landmark: Array, n: int, rng: np.random.Generator) -> Array:
         """(n, size) forms. Those on the landmark are drawn again and, if that fails, moved off."""
-        forms, todo = self.form.zeros(n), np.arange(n)
-        for _ in range(_REDRAWS):
-            aligned = np.zeros((len(todo), len(self.axes)))
-            for index, axis in enumerate(self.axes):
-                aligned[:, index] = draw(axis, spec.get(axis.group), len(todo), rng)
-            free = rng.normal(size=(len(todo), self.decoder.free)).clip(-_FREE_REACH, _FREE_REACH)
-            forms[todo] = self._decode(aligned, landmark, free)
-            if self.keep_out is None:
-                return forms
-            todo = todo[self.keep_out.intrusion(self.form.parts(forms)["place"][todo]) > 1]
-            if not len(todo):
-                return forms
-        places = self.form.parts(forms)["place"]
-        places[todo] = self.keep_out.clear(places[todo])  # type: ignore[union-attr]
+        forms = self._draw(spec, landmark, n, rng)
+        if self.keep_out is not None:
+            places = self.form.parts(forms)["place"]
+            for _ in range(_REDRAWS):
+                if (inside := self.keep_out.intrusion(places) > 1).any():
+                    forms[inside] = self._draw(spec, landmark, inside.sum(), rng)
+            places[:] = self.keep_out.clear(places)
         return forms
+
+    def _draw(self, spec: Spec, landmark: Array, n: int, rng: np.random.Generator) -> Array:
+        aligned = np.zeros((n, len(self.axes)))
+        for index, axis in enumerate(self.axes):
+            aligned[:, index] = draw(axis, spec.get(axis.group), n, rng)
+        free = rng.normal(size=(n, self.decoder.free)).clip(-_FREE_REACH, _FREE_REACH)
+        return self._decode(aligned, landmark, free)
 
     def _decode(self, aligned: Array, landmark: Array, free: Array) -> Array:
         scene = self.decoder.mean.copy()
@@ -117,6 +116,6 @@ class StructuredModel:
             for motion, row in zip(motions, readings.reshape(len(forms), -1), strict=True)
         ]
 
-    def _predicted(self, readings: Sequence[float]) -> dict:
+    def _predicted(self, readings: Array) -> dict[str, Quantity]:
         pairs = zip(self.reported, readings, strict=True)
         return {measure.name: measure.quantity(reading) for measure, reading in pairs}

@@ -1,6 +1,7 @@
 """Training the default model: align, find the landmark, ground the words, fit the CVAE."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -102,9 +103,9 @@ def _relate(
 
 def _keep(takes: Sequence[Take], kept: Array, reason: str, notes: list[str]) -> list[Take]:
     if not kept.all():
-        names = ", ".join(takes[index].name for index in np.flatnonzero(~kept))
+        names = ", ".join(take.name for take in compress(takes, ~kept))
         notes.append(f"Left out, because {reason}: {names}.")
-    return [takes[index] for index in np.flatnonzero(kept)]
+    return list(compress(takes, kept))
 
 
 def _reader(form: Form, forms: Array, scales: Array, measures: list[Measure]) -> Array:

@@ -94,5 +94,5 @@ def _terms(arm: Arm, motion: Trajectory) -> Array:
     speed = np.gradient(smooth(motion.position, blur), motion.time, axis=0)
     inertial = np.gradient(speed, motion.time, axis=0) @ arm.mass(positions[len(time) // 2])
     own = np.stack([np.ones_like(speed), gravity, np.tanh(speed / _SLIDING), speed, inertial], 2)
-    shared = np.repeat(_harmonics(motion.position)[:, None], speed.shape[1], axis=1)
+    shared = np.repeat(_harmonics(motion.position)[:, None], len(arm.task.joints), axis=1)
     return np.concatenate([own, shared], axis=2)
