@@ -61,11 +61,14 @@ class Teleop:
 
         `hand` and `headset` are in the tracker's frame, or None while they are not tracked.
         """
-        if hand is None or not held or (self.engaged and self._glitched(hand)):
-            self._release(tool)
-        elif self._clutch is not None:
-            self._follow(self._clutch.goal(hand), min(dt, _LONGEST_STEP))
-        elif headset is not None:
+        if self._clutch is not None:
+            if held and hand is not None and math.dist(hand[:3, 3], self._last_place) < _GLITCH:
+                self._follow(self._clutch.goal(hand), min(dt, _LONGEST_STEP))
+            else:
+                self._clutch = None
+                self._slacken(tool)
+        elif held and hand is not None and headset is not None:
+            self._slacken(tool)
             self._clutch = _Clutch(_facing(headset), hand.copy(), self.target)
         if hand is not None:
             self._last_place = hand[:3, 3].copy()
@@ -74,15 +77,9 @@ class Teleop:
         self.target = _towards(tool, self.target, leash, _TURNING_LEAD)
         return self.target
 
-    def _glitched(self, hand: Array) -> bool:
-        return math.dist(hand[:3, 3], self._last_place) > _GLITCH
-
-    def _release(self, tool: Array) -> None:
-        """Stop where the tool is, rather than where it was heading, and ease off any press."""
-        if self.engaged:
-            slack = _RESTING_FORCE / self._stiffness
-            self.target = _towards(tool, self.target, slack, _RESTING_TURN)
-        self._clutch = None
+    def _slacken(self, tool: Array) -> None:
+        """Bring the target back to the tool, which ends any motion and eases off any press."""
+        self.target = _towards(tool, self.target, _RESTING_FORCE / self._stiffness, _RESTING_TURN)
 
     def _follow(self, goal: Array, dt: float) -> None:
         if self._limits.workspace is not None:

@@ -12,6 +12,7 @@ from dab_lfd.nodes.poses import pose_message
 
 CONTROLLER, HEADSET, JOY = "/vive/controller", "/vive/headset", "/vive/joy"
 FEEDBACK = "/vive/feedback"
+TARGET = "/teleop/target"
 TRACKER_FRAME = "vive"
 
 
@@ -24,6 +25,11 @@ class Button(IntEnum):
     NEXT_WORD = 3
 
 
+def pressed(joy: Joy) -> set[Button]:
+    """The buttons that are down. A driver may have fewer than ours, or more."""
+    return {button for button, down in zip(Button, joy.buttons, strict=False) if down}
+
+
 class HandPublisher:
     """For whatever plays the teacher: the Vive, the keyboard, or a script."""
 
@@ -33,14 +39,12 @@ class HandPublisher:
         self._headset = node.create_publisher(PoseStamped, HEADSET, 1)
         self._joy = node.create_publisher(Joy, JOY, 10)
 
-    def publish(
-        self, hand: Array | None, headset: Array | None, pressed: Collection[Button]
-    ) -> None:
+    def publish(self, hand: Array | None, headset: Array | None, down: Collection[Button]) -> None:
         """Call this at 50 Hz or more. Poses are (4, 4), z up, or None while they are untracked."""
         stamp = self._clock.now().to_msg()
         for publisher, pose in ((self._headset, headset), (self._controller, hand)):
             if pose is not None:
                 publisher.publish(pose_message(pose, TRACKER_FRAME, stamp))
-        joy = Joy(buttons=[int(button in pressed) for button in Button])
+        joy = Joy(buttons=[int(button in down) for button in Button])
         joy.header.stamp = stamp
         self._joy.publish(joy)

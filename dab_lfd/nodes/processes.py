@@ -8,6 +8,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Self
 
 from dab_lfd.errors import SetupError
@@ -27,12 +28,15 @@ class Program:
     name: str
     parameters: Mapping[str, str | bool | int | float] = field(default_factory=dict)
     outlives: str = ""
+    parameter_file: Path | None = None
 
     @property
     def command(self) -> list[str]:
         """What to run. ROS reads a value as YAML, so JSON keeps a path called `no` a text."""
         # -P: a folder called dab_lfd in the working directory must not hide the installed one.
         command = [sys.executable, "-P", "-m", f"dab_lfd.nodes.{self.name}", "--ros-args"]
+        if self.parameter_file:
+            command += ["--params-file", str(self.parameter_file)]
         for name, value in self.parameters.items():
             command += ["-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"]
         return command
@@ -57,8 +61,8 @@ class Processes:
                     program.command,
                     env=program.environment(self._environment),
                     stdin=subprocess.DEVNULL,
-                    # Ctrl-Z must not freeze a controller on its last torque, so only the node
-                    # that reads the terminal stays in the terminal's process group.
+                    # Whatever hits our process group, the nodes live to end in good order.
+                    # Only the one that reads the terminal has to stay in it.
                     process_group=None if program.name == "keyboard" else 0,
                 )
         except BaseException:
@@ -85,7 +89,6 @@ class Processes:
         return all(process.returncode is None for process in self.running.values())
 
     def wait(self) -> None:
-        """Return when one node ends, or on Ctrl-C."""
-        with suppress(KeyboardInterrupt):
-            while self.check():
-                time.sleep(0.05)
+        """Return when one node ends."""
+        while self.check():
+            time.sleep(0.05)

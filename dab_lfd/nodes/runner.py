@@ -16,6 +16,8 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from rclpy.signals import SignalHandlerOptions
 
 from dab_lfd.errors import DabError, SetupError
+from dab_lfd.files import CONFIG
+from dab_lfd.nodes.isolation import FAST_DDS
 from dab_lfd.nodes.processes import OUTLIVES, PARENT, PATIENCE
 from dab_lfd.task import DEFAULT_TASK, Task
 
@@ -27,6 +29,8 @@ Value = TypeVar("Value", str, bool, int, float)
 class DabNode(Node):
     """A node for `run`. Its callbacks share one thread, so none may wait for another."""
 
+    receives_pictures = False
+    """Whether it needs DDS set up for large messages."""
     ending = False
     failure: DabError | None = None
 
@@ -62,7 +66,14 @@ def run(node_class: type[DabNode]) -> None:
     signals: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda number, _: signals.append(number))
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    # Ctrl-Z would freeze a controller on its last torque.
+    signal.signal(signal.SIGTSTP, signal.SIG_IGN)
+    if node_class.receives_pictures and not any(name.startswith(FAST_DDS) for name in os.environ):
+        os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(CONFIG / "large_messages.xml")
+    try:
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:
+        sys.exit(f"Error: ROS cannot start: {error}. Check the parameters and ROS's variables.")
     # It needs a third of the default executor's CPU.
     executor = experimental.EventsExecutor()
     try:

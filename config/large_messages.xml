@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!--
+  A Fast DDS profile for the nodes that receive pictures.
+
+  A raw picture is several times the size of a publisher's shared memory and of a default socket
+  buffer, so most best-effort ones never arrive. This asks publishers for UDP, with as large a
+  buffer as net.core.rmem_max allows. It leaves the range of discovery alone.
+-->
+<profiles xmlns="http://www.eprosima.com">
+  <transport_descriptors>
+    <transport_descriptor>
+      <transport_id>roomy_udp</transport_id>
+      <type>UDPv4</type>
+      <receiveBufferSize>16777216</receiveBufferSize>
+      <maxInitialPeersRange>32</maxInitialPeersRange>
+    </transport_descriptor>
+  </transport_descriptors>
+  <participant profile_name="large_messages" is_default_profile="true">
+    <rtps>
+      <useBuiltinTransports>false</useBuiltinTransports>
+      <userTransports><transport_id>roomy_udp</transport_id></userTransports>
+      <defaultUnicastLocatorList><locator><udpv4/></locator></defaultUnicastLocatorList>
+    </rtps>
+  </participant>
+</profiles>
