@@ -200,4 +200,7 @@ def _scene(
                 f"The picture is {image.dtype} of shape {image.shape}. Give uint8 RGB of shape "
                 "(height, width, 3), at least 16 px each way."
             )
+    for name, position in (posture or {}).items():
+        if not np.isfinite(position):
+            raise SceneError(f"The posture has {name} at {position}. Give a number, or omit it.")
     return shrink(Scene(image, intrinsics, posture or {}))

@@ -89,5 +89,6 @@ def _frame(colour: Array) -> Array:
     """(3, 3): takes `colour` to (1, 0, 0), and changes of hue to the second axis."""
     strength = np.linalg.norm(colour)
     angle = np.arctan2(colour[1], colour[0])
-    along, hue = colour / strength, np.array([-np.sin(angle), np.cos(angle), 0])
-    return np.array([along, hue, np.cross(along, hue)]) / strength
+    cos, sin, bright = np.cos(angle), np.sin(angle), colour[2] / strength
+    third = -bright * cos, -bright * sin, np.hypot(colour[0], colour[1]) / strength
+    return np.array([colour / strength, (-sin, cos, 0), third]) / strength

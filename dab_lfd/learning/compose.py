@@ -26,17 +26,18 @@ class Composer:
     bounds: Array
     """(2, size): the least and the greatest of the takes' forms."""
     floor: Array
-    """(sparse knots,) m: how low the tool came in the takes; empty if there is no URDF."""
+    """(K,) m: how low the tool came in the takes; empty if there is no URDF."""
 
     @classmethod
     def fit(cls, form: Form, forms: Array) -> Self:
         """From the takes' `forms` (takes, size)."""
         floor, parts = np.zeros(0), form.parts(forms)
         if arm := form.setting.arm:
-            heights = arm.path(parts["position"][:, form.sparse])[..., 2]
+            heights = arm.path(parts["position"])[..., 2]
             # Takes with the torso elsewhere are brought to the height at which they pressed.
-            heights += parts["height"][:, None] - heights[:, form.sparse == form.alignment.key]
-            floor = np.quantile(heights, 0.05, axis=0)
+            heights += (parts["height"] - heights[:, form.alignment.key])[:, None]
+            held = np.abs(form.alignment.knots - PHASES / 2) <= 0.5
+            floor = np.where(held, heights.min(axis=0), np.quantile(heights, 0.05, axis=0))
         return cls(np.array([forms.min(axis=0), forms.max(axis=0)]), floor)
 
     def settle(self, form: Form, forms: Array, arm: Arm | None) -> Array:
@@ -55,7 +56,7 @@ class Composer:
         q, jacobians, missed = _reach(arm, position[:, key], targets)
         position += (q - position[:, key])[:, None]
         if form.setting.presses:
-            self._lift(form, arm, position, _inverse(jacobians)[:, :, 2])
+            self._lift(form, arm, position, jacobians)
             parts["lever"] = -jacobians[:, 2]
             parts["log_force"] = np.minimum(
                 parts["log_force"], np.log(0.95 * arm.task.limits.force)
@@ -83,12 +84,14 @@ class Composer:
             motions.append(Trajectory(time, position, np.minimum(np.maximum(efforts, -most), most)))
         return motions
 
-    def _lift(self, form: Form, arm: Arm, position: Array, upward: Array) -> None:
-        """Raise any part of the approach or the retreat that dips below all but a few takes."""
-        progress = form.alignment.knots[form.sparse]
-        free = (progress < 1) | (progress > PHASES - 1)
-        dips = np.maximum(self.floor[free] - arm.path(position[:, form.sparse[free]])[..., 2], 0)
-        position += (dips @ form.fill[:, free].T)[:, :, None] * upward[:, None]
+    def _lift(self, form: Form, arm: Arm, position: Array, jacobians: Array) -> None:
+        """Raise whatever dips below all but a few takes, so that only the press meets the table."""
+        # Linear about the press, which is exact where it matters, and corrected further away.
+        heights = (position @ jacobians[:, 2, :, None])[..., 0]
+        exact = arm.path(position[:, form.sparse])[..., 2]
+        heights += (exact - heights[:, form.sparse]) @ form.fill.T
+        dips = np.maximum(self.floor - heights, 0)
+        position += dips[:, :, None] * _inverse(jacobians)[:, None, :, 2]
 
 
 def _within_limits(arm: Arm, q: Array) -> Array:

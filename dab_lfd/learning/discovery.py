@@ -16,7 +16,7 @@ from dab_lfd.learning.setting import Setting, spread_out
 from dab_lfd.robot.camera import Camera
 from dab_lfd.robot.scene import Scene
 
-_TRIED_ON = 80  # pictures
+_TRIED_ON = 60  # pictures
 _NEAR = 0.1  # m from the landmark around which takes are expected to centre
 _LEAST_EVIDENCE = -4.0  # nats; below zero, since a landmark that never moved foretells nothing
 

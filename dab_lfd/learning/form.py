@@ -116,7 +116,10 @@ class Form:
     def sparse(self) -> Array:
         """The knots at which kinematics are worked out; in between, they are interpolated."""
         count = len(self.alignment.knots)
-        return np.unique([*range(0, count, 4), self.alignment.key, count - 1])
+        # The arm hardly moves while it presses.
+        moving = (np.abs(self.alignment.knots - PHASES / 2) >= 1.5) | (not self.setting.presses)
+        every_sixth = np.flatnonzero(moving & (np.arange(count) % 6 == 0))
+        return np.unique([*every_sixth, self.alignment.key, count - 1])
 
     @cached_property
     def fill(self) -> Array:

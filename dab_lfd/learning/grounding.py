@@ -15,7 +15,8 @@ from dab_lfd.learning.measures import FAR_FETCHED, Measure
 from dab_lfd.learning.model import FEWEST_TAKES, Axis, Meaning
 from dab_lfd.learning.words import probabilities
 
-_WRONG_LABELS = 0.06  # the share that is expected
+_WRONG_LABELS = 0.05  # the share that is expected, until the takes show otherwise
+_IMAGINED = 6  # ordinary takes that are added to each estimate, since a few can crowd by luck
 _FOLDS = 5
 _APART = 2.5  # deviations between two words that an axis tells apart
 
@@ -39,7 +40,8 @@ class _Choice:
     """(takes,), in the measure's scale."""
     trust: Array
     """(takes,): how likely each label is right; 0 for takes with no word of the group."""
-    score: float
+    lead: float
+    """Nats by which it beat the next measure."""
 
 
 def ground(
@@ -49,8 +51,8 @@ def ground(
     labels = {group: _labels(words, evidence.words) for group, words in groups.items()}
     labels = {group: marks for group, marks in labels.items() if marks.any()}
     chosen: dict[str, list[_Choice]] = {}
-    # The clearest group chooses first, so that a vague one cannot take its measure.
-    for group in sorted(labels, key=lambda g: -_best(bank, labels[g], evidence, []).score):
+    # The surest group chooses first, so that a doubtful one cannot take its measure.
+    for group in sorted(labels, key=lambda g: -_best(bank, labels[g], evidence, []).lead):
         taken = [choice for choices in chosen.values() for choice in choices]
         chosen[group] = _choose(bank, labels[group], evidence, taken)
 
@@ -107,7 +109,9 @@ def _best(bank: list[Measure], marks: Array, evidence: Evidence, taken: list[_Ch
     if taken:
         scores -= 1e6 * (_explained(readings, np.array([c.readings for c in taken]).T) > 0.95)
     best = int(scores.argmax())
-    return _Choice(measures[best], readings[:, best], trust[:, best], float(scores[best]))
+    return _Choice(
+        measures[best], readings[:, best], trust[:, best], float(np.ptp(np.sort(scores)[-2:]))
+    )
 
 
 def _contrast(pair: tuple[Array, Array], evidence: Evidence) -> tuple[Measure, Array]:
@@ -136,21 +140,22 @@ def _crowding(readings: Array, marks: Array) -> tuple[Array, Array]:
     ranks = ((readings.argsort(axis=0).argsort(axis=0) + 0.5) / len(readings))[labelled]
     marks = marks[labelled]
     means = np.array([np.median(ranks[word], axis=0) for word in marks.T])
-    variances = np.full_like(means, 0.15**2)
+    variances, wrong = np.full_like(means, 0.12**2), np.full(means.shape[1], 0.2)
     for _ in range(8):
         spread = marks @ variances
         density = np.exp(-((ranks - marks @ means) ** 2) / (2 * spread))
-        right = (1 - _WRONG_LABELS) * density / np.sqrt(2 * np.pi * spread)
-        trust = right / (right + _WRONG_LABELS) + 1e-9
+        right = (1 - wrong) * density / np.sqrt(2 * np.pi * spread)
+        trust = right / (right + wrong) + 1e-9
+        likelihood = np.log(right + wrong).sum(axis=0) + _IMAGINED * np.log(1 - wrong)
+        wrong = ((1 - trust).sum(axis=0) + _IMAGINED * _WRONG_LABELS) / (len(marks) + _IMAGINED)
         means, variances = _moments(ranks, marks, trust)
-        # Three takes can crowd by luck; four imagined ones of ordinary spread prevent that.
         counts = marks.T @ trust
-        variances = (counts * variances + 4 * 0.12**2) / (counts + 3)
-    scores = np.log(right + _WRONG_LABELS).sum(axis=0)
+        variances = (counts * variances + _IMAGINED * 0.12**2) / (counts + _IMAGINED)
 
     # Ranks cannot tell a wide gap from a narrow one, so the gap breaks ties.
     means, variances = _moments(readings[labelled], marks, trust)
-    scores += 0.1 * len(marks) * np.log1p(means.var(axis=0) / (variances.mean(axis=0) + 1e-12))
+    gap = np.log1p(means.var(axis=0) / (variances.mean(axis=0) + 1e-12))
+    scores = likelihood + 0.1 * trust.sum(axis=0) * gap
     everywhere = np.zeros_like(readings)
     everywhere[labelled] = trust
     return scores, everywhere

@@ -53,7 +53,7 @@ def _places(form: Form, landmark: bool) -> Iterator[Measure]:
         if landmark:
             yield Measure(f"{name} from the landmark", unit, _weights(form, place=along), handicap)
         absolute = _weights(form, place=along, landmark=along)
-        yield Measure(name, unit, absolute, handicap + UNUSUAL * landmark)
+        yield Measure(name, unit, absolute, handicap + 1.5 * UNUSUAL * landmark)
     # A sponge gives under force, so when pressing, height is mostly force in disguise.
     yield Measure("z", "cm", _weights(form, height=100), FAR_FETCHED * setting.presses)
 

@@ -1,0 +1,119 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from sketches import ARM, BLUE, GREEN, INTRINSICS, ORANGE, RED, TABLE, TASK, Studio, somewhere
+
+from dab_lfd.demos.pictures import read_picture
+from dab_lfd.errors import SceneError
+from dab_lfd.learning.discovery import discover
+from dab_lfd.learning.keep_out import KeepOut
+from dab_lfd.learning.setting import Setting, shrink
+from dab_lfd.robot.scene import Scene
+
+SETTING = Setting(TASK, Scene(None, INTRINSICS, ARM.posture), np.zeros(7), None, True)
+HERE = np.array([0.56, -0.2])
+
+
+def learn(studio, setting=SETTING, where=somewhere, related=True):
+    rng = np.random.default_rng(0)
+    landmarks = np.array([where(rng) for _ in range(50)])
+    scenes = [shrink(Scene(studio.picture(rng, landmark))) for landmark in landmarks]
+    places = (landmarks if related else landmarks[::-1] + 0.3) + rng.uniform(-0.1, 0.1, (50, 2))
+    found = discover(scenes, places, TABLE, setting)
+    return found and found[0]
+
+
+def locate(landmark, picture, setting=SETTING, **posture):
+    return landmark.locate(shrink(Scene(picture, None, posture)), setting)
+
+
+def picture(studio, landmark=HERE, **options):
+    return studio.picture(np.random.default_rng(1), landmark, **options)
+
+
+@pytest.fixture(scope="module")
+def cube():
+    return learn(Studio())
+
+
+@pytest.mark.parametrize("colour", [BLUE, GREEN, (15, 15, 15), (250, 250, 250)])
+def test_the_landmark_is_the_thing_that_the_takes_go_to_whatever_its_colour(colour):
+    studio = Studio(colour, others=(RED, ORANGE))
+    assert locate(learn(studio), picture(studio)) == pytest.approx(HERE, abs=0.004)
+
+
+def test_the_landmark_is_found_on_a_real_kitchen_counter(samples):
+    (photo,) = (samples / "pr2-head-images").glob("rgb_*.png")
+    studio = Studio(background=cv2.resize(read_picture(photo), (480, 270)))
+    landmark = learn(studio)
+    assert locate(landmark, picture(studio)) == pytest.approx(HERE, abs=0.004)
+    with pytest.raises(SceneError):
+        locate(landmark, picture(studio, None))
+
+
+@pytest.mark.parametrize("light", [0.35, 1.5, (1.15, 1.0, 0.7), (0.75, 0.9, 1.15)])
+def test_other_lighting_and_new_objects_do_not_fool_it(cube, light):
+    seen = picture(Studio(others=(ORANGE, BLUE, GREEN)), light=np.array(light))
+    assert locate(cube, seen) == pytest.approx(HERE, abs=0.004)
+
+
+@pytest.mark.parametrize("size", [(1920, 1080), (240, 135), (640, 480), (128, 128)])
+def test_a_resized_picture_gives_the_same_place(cube, size):
+    resized = cv2.resize(picture(Studio()), size, interpolation=cv2.INTER_AREA)
+    assert locate(cube, resized) == pytest.approx(HERE, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("seen", "message"),
+    [
+        (picture(Studio(others=(ORANGE, BLUE)), None), "no landmark"),
+        (picture(Studio())[..., ::-1], "no landmark"),
+        (np.zeros((270, 480, 3), np.uint8), "no landmark"),
+        (np.random.default_rng(0).integers(0, 256, (270, 480, 3), np.uint8), "no landmark"),
+        (picture(Studio(), np.array([0.56, 0.1])), "far outside"),
+        (np.minimum(picture(Studio()), picture(Studio(), HERE - 0.08)), "Two things"),
+    ],
+)
+def test_a_picture_that_does_not_say_where_to_go_is_refused(cube, seen, message):
+    with pytest.raises(SceneError, match=message):
+        locate(cube, seen)
+
+
+def test_the_real_head_pictures_hold_no_red_cube(cube, samples):
+    for photo in (samples / "pr2-head-images").glob("*.png"):
+        with pytest.raises(SceneError):
+            locate(cube, read_picture(photo))
+
+
+@pytest.mark.parametrize(
+    "scene", [Scene(None, None, ARM.posture), Scene(None, INTRINSICS, {"head_tilt_joint": 0.3})]
+)
+def test_a_missing_or_wrong_calibration_is_replaced_by_what_the_takes_show(scene):
+    setting = replace(SETTING, scene=scene)
+    landmark = learn(Studio(), setting)
+    assert locate(landmark, picture(Studio()), setting) == pytest.approx(HERE, abs=0.03)
+    with pytest.raises(SceneError, match="head_tilt_joint has moved"):
+        locate(landmark, picture(Studio()), setting, head_tilt_joint=1.0)
+
+
+def test_a_landmark_that_never_moved_is_learned_and_must_stay():
+    landmark = learn(Studio(), where=lambda rng: HERE)
+    assert locate(landmark, picture(Studio())) == pytest.approx(HERE, abs=0.004)
+    with pytest.raises(SceneError, match="far outside"):
+        locate(landmark, picture(Studio(), HERE + 0.1))
+
+
+def test_a_thing_that_the_takes_ignore_is_no_landmark():
+    assert learn(Studio(), related=False) is None
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_places_are_kept_out_of_the_gap_that_the_takes_leave(seed):
+    rng = np.random.default_rng(seed)
+    middle, places = rng.uniform(-0.02, 0.02, 2), rng.uniform(-0.14, 0.14, (1200, 2))
+    takes = places[np.abs(places).max(axis=1) > 0.06][:150] + middle
+    keep_out = KeepOut.fit(takes)
+    assert np.abs(keep_out.clear(places + middle) - middle).max(axis=1).min() > 0.05
+    assert keep_out.clear(takes) == pytest.approx(takes)
