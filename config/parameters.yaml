@@ -12,3 +12,7 @@ keyboard:
 trainer:
   ros__parameters:
     device: cpu
+
+demonstrator:
+  ros__parameters:
+    takes: 10

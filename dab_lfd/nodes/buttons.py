@@ -17,7 +17,6 @@ class Buttons:
     """Turns presses into service calls, and their replies into patterns of buzzes."""
 
     def __init__(self, node: Node) -> None:
-        self._logger = node.get_logger()
         self._remote = Remote(node, self._buzz)
         self._feedback = node.create_publisher(JoyFeedback, FEEDBACK, 10)
         # A button that is down from the start has not been pressed.
@@ -40,8 +39,6 @@ class Buttons:
             self._discard_at = None
             self._remote.call("discard")
 
-    def _buzz(self, service: str, success: bool, message: str) -> None:
-        if not success:
-            self._logger.warning(message)
+    def _buzz(self, service: str, success: bool) -> None:
         for intensity in _BUZZES[service] if success else _REFUSED:
             self._feedback.publish(JoyFeedback(type=JoyFeedback.TYPE_RUMBLE, intensity=intensity))

@@ -4,17 +4,19 @@ import math
 import time
 
 import numpy as np
+from std_srvs.srv import Trigger
 
 from dab_lfd.nodes.hand import Button, HandPublisher
 from dab_lfd.nodes.remote import Remote
 from dab_lfd.nodes.runner import DabNode, run
 from dab_lfd.nodes.terminal import Terminal
+from dab_lfd.nodes.witness import NEW_SCENE
 
 _RECORDER_KEYS = (
     "Keys: space starts and stops a take, x discards it, u undoes that, n sets the next word, "
     "Enter the suggested one, q quits."
 )
-_HAND_KEYS = "The arrows move the tool over the table; s lowers it and presses, w lifts it."
+_HAND_KEYS = "The arrows move the tool, s lowers and presses it, w lifts it, c changes the scene."
 _MOVES = {
     "up": (1, 0, 0),
     "down": (-1, 0, 0),
@@ -35,8 +37,9 @@ class KeyboardNode(DabNode):
         super().__init__("keyboard")
         drive = self.parameter("drive", False, "Whether keys move the arm. Only for simulations.")
         self._step = self.parameter("step", 0.01, "m for a key; up and down go half as far.")
-        self._remote = Remote(self, self._answer)
+        self._remote = Remote(self)
         self._publisher = HandPublisher(self) if drive else None
+        self._scenery = self.create_client(Trigger, NEW_SCENE)
         self._hand, self._goal, self._moved = np.eye(4), np.zeros(3), -math.inf
         self._terminal: Terminal | None = None
         try:
@@ -71,15 +74,15 @@ class KeyboardNode(DabNode):
                     self._remote.next_word()
                 case "\n" | "\r":
                     self._remote.call("set_word", word=self._remote.status.suggestion)
+                case "c" if self._scenery.service_is_ready():
+                    self._scenery.call_async(Trigger.Request()).add_done_callback(
+                        lambda done: self.get_logger().info(done.result().message)
+                    )
                 case "q":
                     self.end()
                 case _ if key in _MOVES:
                     self._goal += self._step * np.array(_MOVES[key])
                     self._moved = time.monotonic()
-
-    def _answer(self, service: str, success: bool, message: str) -> None:
-        if not success:
-            self.get_logger().warning(f"Cannot {service.replace('_', ' ')}: {message}")
 
 
 if __name__ == "__main__":

@@ -10,16 +10,16 @@ from dab_lfd.msg import RecorderStatus
 from dab_lfd.nodes.runner import LATCHED
 from dab_lfd.srv import SetWord
 
-Answer = Callable[[str, bool, str], None]
-"""Called with the service's name, such as "start", whether it succeeded, and its message."""
+Answer = Callable[[str, bool], None]
+"""Called with the service's name, such as "start", and whether it succeeded."""
 
 
 class Remote:
-    """No call waits: the recorder's reply goes to `answer`."""
+    """No call waits: the outcome goes to `answer`. The recorder logs its own replies."""
 
-    def __init__(self, node: Node, answer: Answer) -> None:
+    def __init__(self, node: Node, answer: Answer = lambda *_: None) -> None:
         self.status = RecorderStatus()
-        self._answer = answer
+        self._answer, self._logger = answer, node.get_logger()
         kinds = dict.fromkeys(["start", "stop", "discard", "restore"], Trigger)
         self._clients = {
             name: node.create_client(kind, f"/recorder/{name}")
@@ -41,10 +41,11 @@ class Remote:
         """Call one of the recorder's services."""
         client = self._clients[name]
         if not client.service_is_ready():
-            self._answer(name, False, "The recorder is not running yet.")
+            self._logger.warning("The recorder is not running yet.")
+            self._answer(name, False)
             return
         client.call_async(client.srv_type.Request(**request)).add_done_callback(
-            lambda done: self._answer(name, done.result().success, done.result().message)
+            lambda done: self._answer(name, done.result().success)
         )
 
     def _note(self, status: RecorderStatus) -> None:
