@@ -19,6 +19,8 @@ RATE = 100.0
 """Hand poses a second."""
 HEADSET = pin.SE3(pin.exp3(np.array([0, 0, 2.0])), np.array([0.4, -1.2, 0.3])).homogeneous
 """(4, 4), in the tracker's frame. It stands somewhere in the room, and faces somewhere."""
+ATTEMPTS = 5
+"""Like a person, the teacher starts again if the sponge struck something or belied the word."""
 
 _CORRECTION = 6.0  # 1/s: how quickly the teacher mends a force that feels wrong.
 _NEAR = 0.02  # m
@@ -43,6 +45,14 @@ def draw_intent(lab: Lab, word: str, rng: np.random.Generator) -> dict[str, floa
         if np.hypot(intent["sideways"], intent["forward"]) > clear:
             return intent
     raise TaskError("The lab's landmark covers every place to dab. Widen the factors' ranges.")
+
+
+def gave_up(word: str) -> TaskError:
+    """What to raise when every attempt has failed."""
+    return TaskError(
+        f'The simulated teacher failed {ATTEMPTS} times to dab "{word}". Check that the lab\'s '
+        "table, landmark and forces are within the arm's reach and the task's limits."
+    )
 
 
 class Demonstrator:
@@ -82,8 +92,7 @@ class Demonstrator:
 
     def _dab(self) -> Iterator[None]:
         rng = self._rng
-        tallest = max(thing.height for thing in (self._lab.landmark, *self._lab.distractors))
-        above = self._spot + _UP * (tallest + rng.uniform(0.025, 0.06))
+        above = np.array([*self._spot[:2], self._lab.clear_height + rng.uniform(0.025, 0.06)])
         yield from self._pause(0.2, 0.7)
         yield from self._move(above, self._levelled(), bow=0.03)
         if rng.random() < 0.4:

@@ -90,7 +90,7 @@ class Lab(Section):
     """Width and height."""
     field_of_view: float = Field(53.5, gt=0, lt=180)
     """Vertical, in degrees."""
-    posture: dict[str, float] = {}
+    posture: dict[str, float] = Field(default_factory=dict)
     """Where the head and torso stand, if not where the task says; rad or m."""
     pace: PositiveFloat = 1.0
     """How fast the teacher moves through the air."""
@@ -135,6 +135,11 @@ class Lab(Section):
     def but(self, **changes: Any) -> Self:
         """This lab with some fields changed."""
         return self.model_validate(self.model_dump() | changes)
+
+    @property
+    def clear_height(self) -> float:
+        """Above this, the sponge passes over everything on the table."""
+        return self.table_height + max(t.height for t in (self.landmark, *self.distractors))
 
     @property
     def factor_of(self) -> dict[str, str]:

@@ -16,10 +16,18 @@ from dab_lfd.control.compliance import Compliance
 from dab_lfd.control.teleop import Teleop
 from dab_lfd.demos.dataset import MAX_TAKES, DataSet
 from dab_lfd.demos.take import Take
-from dab_lfd.errors import DataError, TaskError
+from dab_lfd.errors import DataError
 from dab_lfd.progress import Progress, silent
 from dab_lfd.robot.trajectory import Trajectory
-from dab_lfd.sim.demonstrator import HEADSET, RATE, Demonstrator, draw_intent, words_to_teach
+from dab_lfd.sim.demonstrator import (
+    ATTEMPTS,
+    HEADSET,
+    RATE,
+    Demonstrator,
+    draw_intent,
+    gave_up,
+    words_to_teach,
+)
 from dab_lfd.sim.lab import Lab, measure
 from dab_lfd.sim.world import World
 from dab_lfd.task import Task
@@ -28,7 +36,6 @@ CONTROL_RATE = 2 * RATE
 """Hz: the slowest at which the compliant controller keeps its stiffness."""
 
 _BATCH = 10
-_ATTEMPTS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,12 +97,9 @@ def simulate(
 
 
 def demonstrate(world: World, word: str, rng: np.random.Generator, name: str = "") -> Demonstration:
-    """One take in a new scene of a world that runs at `CONTROL_RATE`.
-
-    Like a person, the teacher does it again if the sponge struck something or belied the word.
-    """
+    """One take in a new scene of a world that runs at `CONTROL_RATE`."""
     lab = world.lab
-    for _ in range(_ATTEMPTS):
+    for _ in range(ATTEMPTS):
         world.reset(rng)
         scene, intent = world.scene(), draw_intent(lab, word, rng)
         position, effort, force, place, struck = _teleoperate(world, intent, rng)
@@ -104,10 +108,7 @@ def demonstrate(world: World, word: str, rng: np.random.Generator, name: str = "
         if measured and lab.obeys(word, measured) and not struck.any():
             take = Take(name, Trajectory(time, position, effort), scene, (word,))
             return Demonstration(take, intent, measured, force, world.landmark)
-    raise TaskError(
-        f'The simulated teacher failed {_ATTEMPTS} times to dab "{word}". Check that the lab\'s '
-        "table, landmark and forces are within the arm's reach and the task's limits."
-    )
+    raise gave_up(word)
 
 
 def _teleoperate(world: World, intent: dict[str, float], rng: np.random.Generator) -> list[Array]:

@@ -55,6 +55,7 @@ class World:
                 f"this lab's are {', '.join(lab.home)}. Name another with `lab:` in the task file."
             )
         self.lab, self.task, self.period = lab, task, 1 / rate
+        self.robot = task.robot
         self.arm = Arm(task).at(lab.posture)
         """What the robot's software knows of it: the URDF, at this lab's posture."""
         self._substeps = math.ceil(self.period / _LONGEST_TIMESTEP)
@@ -91,6 +92,11 @@ class World:
         lamp.dir = layout.light_direction / np.linalg.norm(layout.light_direction)
         lamp.pos = self.model.stat.center - 2 * lamp.dir
         mujoco.mj_forward(self.model, self.data)
+
+    def stage(self, position: Array, layout: Layout) -> None:
+        """Put the arm at `position` (joints,) rad in a layout, for a picture of another world."""
+        self.data.qpos[self._joints] = position
+        self.arrange(layout)
 
     def step(self, torque: Array | None = None) -> None:
         """Advance under `torque` (joints,) N·m, or under the last one until the watchdog barks."""

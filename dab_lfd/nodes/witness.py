@@ -1,0 +1,52 @@
+"""For nodes that work with the simulator: its lab, and what truly happened in it."""
+
+from collections.abc import Callable
+
+import numpy as np
+from rclpy.node import Node
+
+from dab_lfd.msg import Truth
+from dab_lfd.nodes.points import point_array
+from dab_lfd.nodes.runner import DabNode
+from dab_lfd.sim.lab import Lab, measure
+from dab_lfd.task import Task
+
+TRUTH, NEW_SCENE = "/sim/truth", "/sim/new_scene"
+
+
+def load_lab(node: DabNode) -> tuple[Task, Lab]:
+    """What a node's parameters `task`, `model` and `lab` name."""
+    task, origin = node.load_task(), None
+    if model := node.parameter("model", "", "A model, whose task and lab are then used."):
+        from dab_lfd.skill import Skill
+
+        skill = Skill.load(model)
+        task, origin = skill.task, skill.origin
+    lab = node.parameter("lab", "", "A lab file or a shipped lab; if empty, the task's own.")
+    return task, Lab.load(lab) if lab else Lab.of(task, origin)
+
+
+class Witness:
+    """Collects the simulator's truth in `seen`. Clear that before a dab, and measure after it."""
+
+    def __init__(self, node: Node, callback: Callable[[], None] | None = None) -> None:
+        self.seen: list[Truth] = []
+        self._callback = callback
+        node.create_subscription(Truth, TRUTH, self._receive, 1000)
+
+    def measure(self) -> dict[str, float] | None:
+        """The factors of the dab in `seen`, as `lab.measure` defines them; None if it has none."""
+        if not self.seen:
+            return None
+        stamps = [truth.header.stamp for truth in self.seen]
+        return measure(
+            time=np.array([stamp.sec + stamp.nanosec / 1e9 for stamp in stamps]),
+            force=np.array([truth.force for truth in self.seen]),
+            place=np.array([point_array(truth.place) for truth in self.seen]),
+            landmark=point_array(self.seen[-1].landmark),
+        )
+
+    def _receive(self, truth: Truth) -> None:
+        self.seen.append(truth)
+        if self._callback is not None:
+            self._callback()
