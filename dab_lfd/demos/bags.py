@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 
 from rosbags import rosbag2
@@ -14,11 +13,11 @@ from dab_lfd.demos.messages import (
     JOINT_STATE,
     STRING,
     Message,
+    definition,
     pack,
-    typestore,
     unpack,
 )
-from dab_lfd.demos.motion import MAX_JOINT_STATES
+from dab_lfd.demos.motion import MAX_JOINT_STATES, read_motion
 from dab_lfd.demos.recording import Recording
 from dab_lfd.demos.storage import Storage, absolute, files_of, open_storage
 from dab_lfd.demos.take import Take
@@ -73,6 +72,7 @@ def read_recording(files: Sequence[Path], task: Task, picture: bool = True) -> R
         if picture and task.topics.image:
             shown = at_start(IMAGE) or at_start(COMPRESSED_IMAGE)
             if shown is None:
+                read_motion(joint_states, task)  # Another robot's joints are the better clue.
                 raise _no_topic(storage, topics, "image", IMAGE, COMPRESSED_IMAGE)
         label = at_start(STRING)
         text = unpack(label).data if label else ""
@@ -89,7 +89,7 @@ def write_bag(folder: Path, recording: Recording, task: Task) -> None:
     writer.set_compression(rosbag2.CompressionMode.STORAGE, rosbag2.CompressionFormat.ZSTD)
     with writer:
         connections = {
-            msgtype: writer.add_connection(topics[msgtype], msgtype, **_definition(msgtype))
+            msgtype: writer.add_connection(topics[msgtype], msgtype, **definition(msgtype))
             for msgtype in [*(message.type for message in messages), JOINT_STATE]
         }
         for msgtype, received, data in [*messages, *recording.joint_states]:
@@ -124,9 +124,3 @@ def _no_topic(storage: Storage, topics: dict[str, str], key: str, *msgtypes: str
         others = ", ".join(sorted({topic for topic, _ in storage.counts}))
         found = f"It has only: {others}. Record that topic too, or use another task file."
     return DataError(f"It has no {kind} messages on {topics[msgtypes[0]]}. {found}")
-
-
-@cache
-def _definition(msgtype: str) -> dict:
-    text, _ = typestore().generate_msgdef(msgtype, ros_version=2)
-    return {"msgdef": text, "rihs01": typestore().hash_rihs01(msgtype)}

@@ -19,10 +19,12 @@ class Card(BaseModel, frozen=True):
 
     words: tuple[str, ...]
     """The label today. The bag's label topic keeps the first one."""
+    relabelled: bool = False
+    """Whether someone corrected the label, which no later import may then undo."""
     source: str = ""
     """The bag that it was imported from."""
     fingerprint: str
-    """Of its joint states, by which a second import knows it."""
+    """Of its messages, by which a second import knows it."""
     file: str
     crc32: int
     """Of `file`, whose own format would let a changed bit pass."""
@@ -59,7 +61,8 @@ def checksum(file: Path) -> int:
 
 def fingerprint(recording: Recording) -> str:
     """The same for a recording wherever its bag lies and whatever it is called."""
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(str(recording.joint_states[0].received).encode())
+    digest.update(recording.picture.data if recording.picture else b"")
     for message in recording.joint_states:
         digest.update(message.data)
     return digest.hexdigest()

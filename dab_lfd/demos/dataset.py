@@ -7,17 +7,18 @@ import difflib
 import json
 import os
 import re
+import shutil
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
-from filelock import FileLock, Timeout
-
 from dab_lfd.demos import manifest
 from dab_lfd.demos.bags import naming, read_recording, write_bag
 from dab_lfd.demos.card import Card, checksum, fingerprint
+from dab_lfd.demos.disk import locked, sync, writing
 from dab_lfd.demos.recording import Recording
 from dab_lfd.demos.storage import natural_order
 from dab_lfd.demos.take import Take
@@ -28,7 +29,11 @@ from dab_lfd.task import Task
 MAX_TAKES = 20_000
 
 TAKES, DROPPED = "takes", "dropped"
-_LOCK_TIMEOUT = 60.0
+JOURNAL = "unfinished.mcap"
+
+_SCRATCH = ".scratch"
+_ABANDONED = 3600.0
+"""s."""
 
 
 class DataSet:
@@ -48,18 +53,21 @@ class DataSet:
     ) -> Self:
         """Make a data set, or open it if it exists with the same task and origin.
 
-        With no `task`, that is the data set's own, or the default task for a new one.
+        With no `task`, that is the data set's own, or the default task for a new one. Until it
+        has had a take, a data set accepts another task, so a first mistake costs nothing.
         """
         folder = Path(path)
-        if not (folder / manifest.MANIFEST).exists():
-            _found(folder, task or Task.load(), origin or {})
+        with locked(folder):
+            _sweep(folder)
+            if not any((folder / shelf).exists() for shelf in (TAKES, DROPPED, JOURNAL)):
+                manifest.found(folder, task, origin)
         dataset = cls.open(folder)
         if task and (
             changed := [key for key, value in task if getattr(dataset.task, key) != value]
         ):
             raise DataError(
                 f"{folder} holds takes of a task that differs in: {', '.join(changed)}. "
-                f"Use its own task, {folder / manifest.TASK}, or another folder."
+                f"Use its own task, {folder / manifest.TASK}, which you may edit, or a new folder."
             )
         if origin is not None and json.loads(json.dumps(origin)) != dataset.origin:
             raise DataError(
@@ -97,14 +105,24 @@ class DataSet:
         with naming(folder):
             return Card.read(folder)
 
+    def cards(self, dropped: bool = True) -> dict[str, Card]:
+        """Of all the takes. A damaged card is left for `read` to complain of."""
+        cards = {}
+        for name in self._list(TAKES) + (self._list(DROPPED) if dropped else []):
+            with suppress(DataError):
+                cards[name] = self.card(name)
+        return cards
+
     def add(self, take: Take) -> str:
         """Store a take, under its own name if that is free. Returns the name that it got."""
         return self.store(Recording.of(take, self.task), take.name)
 
-    def store(self, recording: Recording, name: str = "", source: str = "") -> str:
+    def store(
+        self, recording: Recording, name: str = "", source: str = "", shelf: str = TAKES
+    ) -> str:
         """Like `add`, for messages. Several processes may store at once."""
         words = parse_label(recording.label, self.task)
-        with _writing(self.path), TemporaryDirectory(".partial", ".", self.path) as scratch:
+        with writing(self.path), TemporaryDirectory(_SCRATCH, ".", self.path) as scratch:
             bag = Path(scratch, "take")
             write_bag(bag, recording, self.task)
             file = bag / "take.mcap"
@@ -116,28 +134,29 @@ class DataSet:
                 crc32=checksum(file),
             )
             card.write(bag)
-            _sync(*bag.iterdir(), bag)
-            with _locked(self.path):
+            sync(*bag.iterdir(), bag)
+            with locked(self.path):
                 name = self._free_name(name)
-                self._move(bag, TAKES, name)
+                self._move(bag, shelf, name)
         return name
 
-    def relabel(self, name: str, label: str) -> tuple[str, ...]:
+    def relabel(self, name: str, label: str, by_hand: bool = True) -> tuple[str, ...]:
         """Give a take other words, or none. Returns those that it had."""
         words = parse_label(label, self.task)
-        with _locked(self.path):
+        with locked(self.path):
             card = self.card(name)
-            card.model_copy(update={"words": words}).write(self._find(name, TAKES, DROPPED))
+            changed = card.model_copy(update={"words": words, "relabelled": by_hand})
+            changed.write(self._find(name, TAKES, DROPPED))
         return card.words
 
     def drop(self, name: str) -> None:
         """Set a take aside, out of training. Nothing is deleted."""
-        with _locked(self.path):
+        with locked(self.path):
             self._move(self._find(name, TAKES), DROPPED, name)
 
     def restore(self, name: str) -> None:
         """Bring back a dropped take."""
-        with _locked(self.path):
+        with locked(self.path):
             self._move(self._find(name, DROPPED), TAKES, name)
 
     def _list(self, shelf: str) -> list[str]:
@@ -153,7 +172,7 @@ class DataSet:
     def _find(self, name: str, *shelves: str) -> Path:
         for shelf in shelves:
             folder = self.path / shelf / name
-            if folder.name == name and name[0] != "." and folder.is_dir():
+            if folder.name == name and not name.startswith(".") and folder.is_dir():
                 return folder
         close = difflib.get_close_matches(name, [n for s in shelves for n in self._list(s)], n=1)
         raise DataError(
@@ -177,46 +196,12 @@ class DataSet:
     def _move(self, folder: Path, shelf: str, name: str) -> None:
         (self.path / shelf).mkdir(exist_ok=True)
         folder.rename(self.path / shelf / name)
-        _sync(self.path / shelf)
+        sync(self.path / shelf)
 
 
-def _found(folder: Path, task: Task, origin: dict[str, Any]) -> None:
-    """Make a folder a data set, unless another process has just done so."""
-    with _writing(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-    with _locked(folder):
-        if (folder / manifest.MANIFEST).exists():
-            return
-        if any(not entry.name.startswith(".") for entry in folder.iterdir()):
-            raise DataError(f"{folder} is neither empty nor a data set. Name a new folder.")
-        manifest.write_manifest(folder, task, origin)
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    with _writing(folder):
-        try:
-            with FileLock(folder / ".lock", timeout=_LOCK_TIMEOUT):
-                yield
-        except Timeout as error:
-            raise DataError(f"Another process keeps {folder} locked. End it.") from error
-
-
-@contextmanager
-def _writing(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise DataError(
-            f"Cannot write to {folder}: {error.strerror}. Make room, or use another folder."
-        ) from error
-
-
-def _sync(*paths: Path) -> None:
-    """Wait until these are on the disk, where they outlast a loss of power."""
-    for path in paths:
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+def _sweep(folder: Path) -> None:
+    """Remove the scratch folders of processes that were killed while they stored a take."""
+    for scratch in folder.glob(f".*{_SCRATCH}"):
+        with suppress(FileNotFoundError):
+            if time.time() - scratch.stat().st_mtime > _ABANDONED:
+                shutil.rmtree(scratch)

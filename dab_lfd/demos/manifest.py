@@ -18,16 +18,24 @@ URDF = "robot.urdf"
 _FORMAT = "dab_lfd data set"
 
 
-def write_manifest(folder: Path, task: Task, origin: dict[str, Any]) -> None:
-    """The manifest comes last, so a folder that has it has the rest."""
+def found(folder: Path, task: Task | None, origin: dict[str, Any] | None) -> None:
+    """Make a folder without takes a data set. What is not given stays, or gets its default."""
+    if (folder / MANIFEST).exists():
+        if (folder / TASK).exists():
+            old_task, old_origin = read_manifest(folder)
+            task, origin = task or old_task, old_origin if origin is None else origin
+    elif any(not entry.name.startswith(".") for entry in folder.iterdir()):
+        raise DataError(f"{folder} is neither empty nor a data set. Name a new folder.")
+    task = task or Task.load()
+    # The manifest goes first: it marks the folder as ours if we are interrupted.
+    manifest = {"format": _FORMAT, "version": VERSION, "origin": origin or {}}
+    write_atomically(folder / MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
     fields = task.model_dump(mode="json", exclude_defaults=True)
     if task.robot:
         write_atomically(folder / URDF, task.robot.urdf.encode())
         fields["robot"]["urdf"] = URDF
     text = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, default_flow_style=None)
     write_atomically(folder / TASK, text.encode())
-    manifest = {"format": _FORMAT, "version": VERSION, "origin": origin}
-    write_atomically(folder / MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
 
 
 def read_manifest(folder: Path) -> tuple[Task, dict[str, Any]]:

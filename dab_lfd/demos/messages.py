@@ -32,6 +32,13 @@ def typestore() -> Typestore:
     return get_typestore(Stores.ROS2_JAZZY)
 
 
+@cache
+def definition(msgtype: str) -> dict[str, Any]:
+    """What a bag embeds about a type: its text `msgdef`, and its hash `rihs01`."""
+    text, _ = typestore().generate_msgdef(msgtype, ros_version=2)
+    return {"msgdef": text, "rihs01": typestore().hash_rihs01(msgtype)}
+
+
 def unpack(message: Message) -> Any:
     """The message's fields."""
     try:

@@ -18,6 +18,7 @@ METADATA = "metadata.yaml"
 ROS2_SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_REPAIRS = [(".mcap", "mcap recover"), (".db3", "sqlite3 FILE .recover")]
 
 _Reader = rosbag1.Reader | rosbag2.Reader
 
@@ -62,7 +63,7 @@ def open_storage(files: Sequence[Path]) -> Iterator[Storage]:
         raise DataError(f"It cannot be read: {error}. Check the file.") from error
     except Exception as error:
         # The readers meet damage with errors of any kind, from sqlite's to failed assertions.
-        repair = "rosbag reindex" if files[0].suffix == ".bag" else "mcap recover` or `sqlite3"
+        repair = next((tool for end, tool in _REPAIRS if end in files[0].name), "rosbag reindex")
         raise DataError(
             f"It is cut short, damaged or no bag ({str(error).strip('. ') or repr(error)}). "
             f"Copy it again, or repair it with `{repair}`."
@@ -79,9 +80,9 @@ def files_of(bag: Path) -> list[Path]:
         files = [bag / Path(name).name for name in names]
     except (OSError, yaml.YAMLError, KeyError, TypeError):
         # The metadata is written last, and says nothing that the files do not.
-        files = [file for file in bag.iterdir() if file.name.endswith(ROS2_SUFFIXES)]
+        files = [file for file in bag.glob("*") if file.name.endswith(ROS2_SUFFIXES)]
     if not files:
-        raise DataError("It holds no .mcap or .db3 file. Copy the whole bag.")
+        raise DataError("No .bag, .mcap or .db3 file to import can be read in it. Check the path.")
     return sorted(files, key=natural_order)
 
 
@@ -101,7 +102,7 @@ def _key(connection: Connection) -> tuple[str, str]:
 
 def _open(file: Path, stack: ExitStack) -> _Reader:
     if not file.exists():
-        raise DataError(f"The file {file.name} is missing. Copy the whole bag.")
+        raise DataError(f"The file {file.name} does not exist. Check the path, or copy it again.")
     if not file.stat().st_size:
         raise DataError(f"The file {file.name} is empty. Copy or record it again.")
     if (log := Path(f"{file}-wal")).exists() and log.stat().st_size:

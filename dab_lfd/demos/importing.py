@@ -1,0 +1,69 @@
+"""Anyone's bags into a data set, each on its own, so that a bad one blocks no other."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from dab_lfd.demos.bags import read_recording
+from dab_lfd.demos.card import CARD, Card, fingerprint
+from dab_lfd.demos.dataset import DataSet
+from dab_lfd.demos.labels import LabelTable, folder_words
+from dab_lfd.demos.recording import Recording
+from dab_lfd.demos.sources import Bag
+from dab_lfd.errors import DabError
+from dab_lfd.spec import parse_label
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of a bag."""
+
+    result: Literal["imported", "already there", "relabelled", "failed"]
+    words: tuple[str, ...] = ()
+    remark: str = ""
+    """What the user should know; for a failure, its cause."""
+
+
+class Importer:
+    """A bag is known by its messages, so an import can be repeated, or resumed at any point."""
+
+    def __init__(self, dataset: DataSet, table: LabelTable | None = None) -> None:
+        self._dataset, self._task, self._table = dataset, dataset.task, table
+        self._known = {card.fingerprint: name for name, card in dataset.cards().items()}
+
+    def add(self, bag: Bag) -> Outcome:
+        """Import one bag. Only a failure to write raises, since the next would fail alike."""
+        try:
+            recording = read_recording(bag.files, self._task)
+            recording.take(bag.name, (), self._task)
+            listed = self._table.words(bag) if self._table else None
+            words = self._own_words(bag, recording) if listed is None else listed
+        except DabError as error:
+            return Outcome("failed", remark=str(error))
+        mark = fingerprint(recording)
+        if mark in self._known:
+            return self._again(self._known[mark], words, listed=listed is not None)
+        labelled = replace(recording, label=", ".join(words))
+        self._known[mark] = self._dataset.store(labelled, bag.name, source=str(bag.path))
+        if self._task.topics.camera_info and not recording.camera_info:
+            remark = f"It has no CameraInfo on {self._task.topics.camera_info}."
+            return Outcome("imported", words, f"{remark} Imported without the calibration.")
+        return Outcome("imported", words)
+
+    def _own_words(self, bag: Bag, recording: Recording) -> tuple[str, ...]:
+        if words := folder_words(bag, self._task):
+            return words
+        if (bag.path / CARD).is_file():
+            return parse_label(", ".join(Card.read(bag.path).words), self._task)
+        return parse_label(recording.label, self._task)
+
+    def _again(self, name: str, words: tuple[str, ...], listed: bool) -> Outcome:
+        """A table may correct a label and a folder may fill one in, unless a person set it."""
+        card = self._dataset.card(name)
+        if not words or set(words) == set(card.words):
+            return Outcome("already there", card.words)
+        old, new = ", ".join(card.words), ", ".join(words)
+        if not card.relabelled and (listed or not card.words):
+            self._dataset.relabel(name, new, by_hand=False)
+            return Outcome("relabelled", words, f'The take {name} was "{old}" and is now "{new}".')
+        remark = f'It is the take {name}, which stays "{old}". For "{new}", use `dab-lfd relabel`.'
+        return Outcome("already there", card.words, remark)
