@@ -75,7 +75,9 @@ def measure(motion, landmark, arm=ARM):
     path = arm.path(motion.position)
     lowest = path[:, 2].argmin()
     lever = -arm.jacobian(motion.position[lowest])[2]
-    force = (motion.effort - OFFSET) @ lever / (lever @ lever)
+    force = (
+        (motion.effort - OFFSET) @ lever / (lever @ lever) * (path[:, 2] < path[lowest, 2] + 0.01)
+    )
     level = np.median(force[force > 0.8 * force.max()])
     above = {share: motion.time[force > share * level] for share in (0.2, 0.8)}
     rise = (above[0.8][0] - above[0.2][0]) / 0.6

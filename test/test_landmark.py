@@ -8,7 +8,7 @@ from sketches import ARM, BLUE, GREEN, INTRINSICS, ORANGE, RED, TABLE, TASK, Stu
 from dab_lfd.demos.pictures import read_picture
 from dab_lfd.errors import SceneError
 from dab_lfd.learning.discovery import discover
-from dab_lfd.learning.keep_out import KeepOut
+from dab_lfd.learning.gaps import gaps_among
 from dab_lfd.learning.setting import Setting, shrink
 from dab_lfd.robot.scene import Scene
 
@@ -109,11 +109,12 @@ def test_a_thing_that_the_takes_ignore_is_no_landmark():
     assert learn(Studio(), related=False) is None
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_places_are_kept_out_of_the_gap_that_the_takes_leave(seed):
-    rng = np.random.default_rng(seed)
-    middle, places = rng.uniform(-0.02, 0.02, 2), rng.uniform(-0.14, 0.14, (1200, 2))
-    takes = places[np.abs(places).max(axis=1) > 0.06][:150] + middle
-    keep_out = KeepOut.fit(takes)
-    assert np.abs(keep_out.clear(places + middle) - middle).max(axis=1).min() > 0.05
-    assert keep_out.clear(takes) == pytest.approx(takes)
+@pytest.mark.parametrize("misplaced", [0.0, 0.01, 0.02, 0.08, 0.3])
+def test_places_are_kept_out_of_the_gap_that_the_takes_leave(misplaced):
+    places = np.random.default_rng(0).uniform(-0.14, 0.14, (1200, 2))
+    takes = places[np.abs(places).max(axis=1) > 0.06][:150] + misplaced
+    places += misplaced
+    for gap in gaps_among(takes):
+        places = gap.clear(places)
+        assert gap.clear(takes) == pytest.approx(takes)
+    assert np.abs(places - misplaced).max(axis=1).min() > 0.05

@@ -63,8 +63,8 @@ def generate(
     ] = None,
 ) -> None:
     """Draw motions that obey a spec, and print what each is expected to do."""
-    from dab_lfd.demos.pictures import read_picture
     from dab_lfd.cli.export import export
+    from dab_lfd.demos.pictures import read_picture
     from dab_lfd.robot.scene import Scene
     from dab_lfd.skill import Skill
 

@@ -11,7 +11,7 @@ from itertools import combinations, compress
 import numpy as np
 
 from dab_lfd.arrays import Array
-from dab_lfd.learning.measures import FAR_FETCHED, Measure
+from dab_lfd.learning.measures import Measure, Space
 from dab_lfd.learning.model import FEWEST_TAKES, Axis, Meaning
 from dab_lfd.learning.words import probabilities
 
@@ -23,14 +23,14 @@ _APART = 2.5  # deviations between two words that an axis tells apart
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """The takes that grounding learns from."""
+    """The takes that grounding learns from, and what their words might be about."""
 
     names: Sequence[str]
     words: Sequence[tuple[str, ...]]
     forms: Array
     """(takes, size)."""
-    scales: Array
-    """(size,), as `Form.scales` gives them."""
+    bank: list[Measure]
+    spaces: list[Space]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,24 +44,22 @@ class _Choice:
     """Nats by which it beat the next measure."""
 
 
-def ground(
-    groups: dict[str, tuple[str, ...]], bank: list[Measure], evidence: Evidence
-) -> list[tuple[Axis, Measure]]:
+def ground(groups: dict[str, tuple[str, ...]], evidence: Evidence) -> list[tuple[Axis, Measure]]:
     """An axis for each group with a word to learn; more if its words do not lie along one line."""
     labels = {group: _labels(words, evidence.words) for group, words in groups.items()}
     labels = {group: marks for group, marks in labels.items() if marks.any()}
     chosen: dict[str, list[_Choice]] = {}
     # The surest group chooses first, so that a doubtful one cannot take its measure.
-    for group in sorted(labels, key=lambda g: -_best(bank, labels[g], evidence, []).lead):
+    for group in sorted(labels, key=lambda g: -_best(labels[g], evidence, []).lead):
         taken = [choice for choices in chosen.values() for choice in choices]
-        chosen[group] = _choose(bank, labels[group], evidence, taken)
+        chosen[group] = _choose(labels[group], evidence, taken)
 
     grounded = []
     for group, marks in labels.items():
         axes = [_axis(group, groups[group], marks, choice) for choice in chosen[group]]
         own = _chance_of_own_word(axes, groups[group], marks)
         suspects = tuple(compress(evidence.names, own < 0.05))
-        accuracy = _cross_validate(bank, groups[group], marks, evidence)
+        accuracy = _cross_validate(groups[group], marks, evidence)
         for axis, choice in zip(axes, chosen[group], strict=True):
             grounded.append((replace(axis, accuracy=accuracy, suspects=suspects), choice.measure))
     return grounded
@@ -73,17 +71,15 @@ def _labels(words: tuple[str, ...], said: Sequence[tuple[str, ...]]) -> Array:
     return marks & (marks.sum(axis=0) >= FEWEST_TAKES)
 
 
-def _choose(
-    bank: list[Measure], marks: Array, evidence: Evidence, taken: list[_Choice]
-) -> list[_Choice]:
+def _choose(marks: Array, evidence: Evidence, taken: list[_Choice]) -> list[_Choice]:
     """The group's best measure, and one more for each pair of words that those before confuse."""
-    choices = [_best(bank, marks, evidence, taken)]
+    choices = [_best(marks, evidence, taken)]
     known = np.flatnonzero(marks.any(axis=0))
     for pair in map(list, combinations(known, 2)):
         if len(choices) >= len(known) - 1:
             break
         if not any(_tells_apart(choice, marks[:, pair]) for choice in choices):
-            extra = _best(bank, marks[:, pair], evidence, taken + choices)
+            extra = _best(marks[:, pair], evidence, taken + choices)
             if _tells_apart(extra, marks[:, pair]):
                 trust = np.where(marks[:, pair].any(axis=1), extra.trust, choices[0].trust)
                 choices.append(replace(extra, trust=trust))
@@ -95,13 +91,15 @@ def _tells_apart(choice: _Choice, pair: Array) -> bool:
     return bool(np.ptp(means) > _APART * np.sqrt(variances.mean()))
 
 
-def _best(bank: list[Measure], marks: Array, evidence: Evidence, taken: list[_Choice]) -> _Choice:
+def _best(marks: Array, evidence: Evidence, taken: list[_Choice]) -> _Choice:
     """The measure along which each word's takes crowd closest together."""
     marks = marks[:, marks.any(axis=0)]
-    contrasts = [_contrast(pair, evidence) for pair in combinations(marks.T, 2)]
-    measures = [*bank, *(measure for measure, _ in contrasts)]
+    contrasts = [s.contrast(*pair) for s in evidence.spaces for pair in combinations(marks.T, 2)]
+    measures = [*evidence.bank, *(measure for measure, _ in contrasts)]
     readings = evidence.forms @ np.array([measure.weights for measure in measures]).T
-    fair = np.column_stack([readings[:, : len(bank)], *(held_out for _, held_out in contrasts)])
+    fair = np.column_stack(
+        [readings[:, : len(evidence.bank)], *(held_out for _, held_out in contrasts)]
+    )
 
     scores, trust = _crowding(fair, marks)
     # The handicap grows with the labels, so a far-fetched measure must be better take for take.
@@ -112,22 +110,6 @@ def _best(bank: list[Measure], marks: Array, evidence: Evidence, taken: list[_Ch
     return _Choice(
         measures[best], readings[:, best], trust[:, best], float(np.ptp(np.sort(scores)[-2:]))
     )
-
-
-def _contrast(pair: tuple[Array, Array], evidence: Evidence) -> tuple[Measure, Array]:
-    """The line from one word's average take to another's, for words that no one measure explains.
-
-    Also each take's reading on the line as drawn without that take, which is what may be scored.
-    """
-    units = (evidence.forms - evidence.forms.mean(axis=0)) / evidence.scales
-    first, second = (units[marks].mean(axis=0) for marks in pair)
-    held_out = units @ (second - first)
-    for marks, mean, sign in zip(pair, (first, second), (-1, 1), strict=True):
-        pull = (units[marks] * (units[marks] - mean)).sum(axis=1) / max(marks.sum() - 1, 1)
-        held_out[marks] -= sign * pull
-    weights = (second - first) / evidence.scales / (held_out.std() + 1e-12)
-    offset = -float(evidence.forms.mean(axis=0) @ weights)
-    return Measure("the whole motion", "", weights, FAR_FETCHED, offset=offset), held_out
 
 
 def _crowding(readings: Array, marks: Array) -> tuple[Array, Array]:
@@ -192,7 +174,7 @@ def _axis(group: str, words: tuple[str, ...], marks: Array, choice: _Choice) -> 
             low=float(trusted.min()),
             high=float(trusted.max()),
             takes=takes,
-            typical=choice.measure.quantity(centre + scale * mean),
+            typical=choice.measure.quantity(centre + scale * mean) if choice.measure.unit else None,
         )
     return Axis(group, choice.measure.name, meanings, values)
 
@@ -208,9 +190,7 @@ def _chance_of_own_word(axes: list[Axis], words: tuple[str, ...], marks: Array) 
     return np.where(marks.any(axis=1), (_chances(axes, words) * marks).sum(axis=1), 1.0)
 
 
-def _cross_validate(
-    bank: list[Measure], words: tuple[str, ...], marks: Array, evidence: Evidence
-) -> float | None:
+def _cross_validate(words: tuple[str, ...], marks: Array, evidence: Evidence) -> float | None:
     """The share of hidden labels that are guessed right, the measure being chosen anew."""
     if marks.any(axis=0).sum() < 2:
         return None
@@ -219,6 +199,6 @@ def _cross_validate(
     for fold in range(_FOLDS):
         hidden = marks & (folds == fold)[:, None]
         shown = marks & ~hidden
-        axes = [_axis("", words, shown, choice) for choice in _choose(bank, shown, evidence, [])]
+        axes = [_axis("", words, shown, choice) for choice in _choose(shown, evidence, [])]
         right += hidden[np.arange(len(marks)), _chances(axes, words).argmax(axis=1)].sum()
     return float(right / marks.sum())

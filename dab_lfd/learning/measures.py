@@ -32,6 +32,44 @@ class Measure:
         return Quantity(float(np.exp(value) if self.logarithmic else value), self.unit)
 
 
+@dataclass(frozen=True, eq=False)
+class Space:
+    """Where to draw a line between two words that no single measure tells apart."""
+
+    name: str
+    basis: Array
+    """(size, d): takes a form there."""
+    takes: Array
+    """(takes, d), about their mean."""
+    handicap: float
+
+    def contrast(self, first: Array, second: Array) -> tuple[Measure, Array]:
+        """The line from the average of the `first` takes to that of the `second` (booleans).
+
+        Also each take's reading on the line as drawn without that take, which is fair to score.
+        """
+        line = self.takes[second].mean(axis=0) - self.takes[first].mean(axis=0)
+        held_out = self.takes @ line
+        for marks, sign in ((first, -1), (second, 1)):
+            own = self.takes[marks]
+            held_out[marks] -= sign * (own * (own - own.mean(axis=0))).sum(1) / max(len(own) - 1, 1)
+        weights = self.basis @ line / (held_out.std() + 1e-12)
+        return Measure(self.name, "", weights, self.handicap), held_out
+
+
+def spaces(form: Form, forms: Array, scales: Array) -> list[Space]:
+    """The whole motion, and the place alone, for `forms` (takes, size) with these `scales`."""
+    centred = forms - forms.mean(axis=0)
+    _, spreads, directions = np.linalg.svd(form.parts(centred)["place"], full_matrices=False)
+    # Whitened, so that the line ignores how far the takes scatter in other directions.
+    whitened = directions[:3] / np.maximum(spreads[:3, None], 0.2 * spreads[0] + 1e-12)
+    place = np.array([_weights(form, place=direction) for direction in whitened]).T
+    return [
+        Space("the whole motion", np.diag(1 / scales), centred / scales, FAR_FETCHED),
+        Space("the place", place, centred @ place, FAR_FETCHED if form.setting.arm else UNUSUAL),
+    ]
+
+
 def measure_bank(form: Form, forms: Array, *, landmark: bool) -> list[Measure]:
     """The measures that make sense for these takes, `forms` (takes, size), and vary among them."""
     bank = [*_places(form, landmark), *_timings(form, forms), *_shapes(form)]

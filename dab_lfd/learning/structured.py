@@ -10,7 +10,7 @@ from dab_lfd.errors import DataError, SceneError
 from dab_lfd.learning.compose import Composer
 from dab_lfd.learning.decoder import Decoder
 from dab_lfd.learning.form import Form
-from dab_lfd.learning.keep_out import KeepOut
+from dab_lfd.learning.gaps import Gap
 from dab_lfd.learning.landmark import Landmark
 from dab_lfd.learning.measures import Measure
 from dab_lfd.learning.model import Axis, Dab, Quantity
@@ -30,7 +30,7 @@ class StructuredModel:
 
     form: Form
     landmark: Landmark | None
-    keep_out: KeepOut | None
+    gaps: tuple[Gap, ...]
     axes: tuple[Axis, ...]
     decoder: Decoder
     composer: Composer
@@ -86,12 +86,14 @@ class StructuredModel:
     def _draw_clear(self, spec: Spec, landmark: Array, n: int, rng: np.random.Generator) -> Array:
         """(n, size) forms. Those on the landmark are drawn again and, if that fails, moved off."""
         forms = self._draw(spec, landmark, n, rng)
-        if self.keep_out is not None:
-            places = self.form.parts(forms)["place"]
-            for _ in range(_REDRAWS):
-                if (inside := self.keep_out.intrusion(places) > 1).any():
-                    forms[inside] = self._draw(spec, landmark, inside.sum(), rng)
-            places[:] = self.keep_out.clear(places)
+        places = self.form.parts(forms)["place"]
+        for _ in range(_REDRAWS):
+            inside = np.any([gap.intrusion(places) > 1 for gap in self.gaps], axis=0)
+            if not inside.any():
+                break
+            forms[inside] = self._draw(spec, landmark, inside.sum(), rng)
+        for gap in self.gaps:
+            places[:] = gap.clear(places)
         return forms
 
     def _draw(self, spec: Spec, landmark: Array, n: int, rng: np.random.Generator) -> Array:

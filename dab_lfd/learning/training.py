@@ -13,10 +13,10 @@ from dab_lfd.learning.compose import Composer
 from dab_lfd.learning.cvae import fit_decoder
 from dab_lfd.learning.discovery import discover
 from dab_lfd.learning.form import Form
+from dab_lfd.learning.gaps import gaps_among
 from dab_lfd.learning.grounding import Evidence, ground
-from dab_lfd.learning.keep_out import KeepOut
 from dab_lfd.learning.landmark import Landmark
-from dab_lfd.learning.measures import PLAIN, Measure, measure_bank
+from dab_lfd.learning.measures import PLAIN, Measure, measure_bank, spaces
 from dab_lfd.learning.setting import Setting, spread_out
 from dab_lfd.learning.structured import StructuredModel
 from dab_lfd.progress import Progress
@@ -43,8 +43,9 @@ def train(
     bank = measure_bank(form, forms, landmark=landmark is not None)
     if not bank:
         raise DataError("All takes are the same. Record takes that differ as their words do.")
-    evidence = Evidence([t.name for t in takes], [t.words for t in takes], forms, scales)
-    grounded = ground(setting.task.groups, bank, evidence)
+    names, words = [take.name for take in takes], [take.words for take in takes]
+    evidence = Evidence(names, words, forms, bank, spaces(form, forms, scales))
+    grounded = ground(setting.task.groups, evidence)
     measures = [measure for _, measure in grounded]
 
     reader = _reader(form, forms, scales, measures)
@@ -53,15 +54,15 @@ def train(
         forms, scales, reader, free=free, seed=seed, device=device, progress=progress
     )
     avoids = landmark and setting.arm and setting.presses
-    reported = [measure for measure in bank if measure.handicap == PLAIN] + measures
+    reported = [m for m in bank if m.handicap == PLAIN or m in measures]
     return StructuredModel(
         form=form,
         landmark=landmark,
-        keep_out=KeepOut.fit(form.parts(forms)["place"]) if avoids else None,
+        gaps=gaps_among(form.parts(forms)["place"]) if avoids else (),
         axes=tuple(axis for axis, _ in grounded),
         decoder=decoder,
         composer=Composer.fit(form, forms),
-        reported=tuple(dict.fromkeys(reported)),
+        reported=tuple(reported),
         notes=tuple(notes),
     )
 

@@ -22,8 +22,6 @@ class Press:
     leave: float
     force: float
     """N, on the plateau."""
-    misfit: float
-    """The RMS of what the trapezoid leaves unexplained, as a share of `force`."""
 
 
 def find_press(time: Array, force: Array) -> Press | None:
@@ -34,7 +32,8 @@ def find_press(time: Array, force: Array) -> Press | None:
     # Sampling imports this module's type, and should not wait for SciPy.
     from scipy.optimize import leastsq
 
-    blurred = smooth(force, 0.05 * len(time) / time[-1])
+    blur = 0.08 * len(time) / time[-1]
+    blurred = smooth(force, blur)
     peak = int(blurred.argmax())
     if blurred[peak] < _WEAKEST:
         return None
@@ -50,11 +49,12 @@ def find_press(time: Array, force: Array) -> Press | None:
 
     guess = [start - 0.2 * span, 0.4 * span, 0.65 * span, 0.3 * span, blurred[peak]]
     fitted, *_ = leastsq(error, guess, xtol=1e-4, ftol=1e-5, maxfev=300, full_output=True)
-    misfit = float(np.sqrt(np.mean(error(fitted) ** 2)))
-    if fitted[4] < max(_WEAKEST, 2.5 * misfit):
+    # Blurred, so that a soft press is not lost to noise that averages out.
+    noise = np.sqrt(np.mean(smooth(error(fitted), blur) ** 2))
+    if min(fitted[4], blurred[peak]) < max(_WEAKEST, 4 * noise):
         return None
     touch, plateau, release, leave = map(float, events(fitted))
-    return Press(touch, plateau, release, leave, float(fitted[4]), misfit / float(fitted[4]))
+    return Press(touch, plateau, release, leave, float(fitted[4]))
 
 
 def trapezoid(time: Array, events: Array) -> Array:
