@@ -11,7 +11,7 @@ def generate_launch_description():
             given.path("model"), given.flag("sim"), Part(given.text("part")), given.text("task")
         ),
         argument("model", "model", "A model file. When it changes, the new one is taken up."),
-        argument("part", "all", Part.__doc__, list(Part)),
+        argument("part", "all", Part.__doc__, Part),
         argument("task", "", "The task to control, for as long as the model is missing."),
         SIM,
         RVIZ,

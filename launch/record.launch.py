@@ -15,7 +15,7 @@ def generate_launch_description():
         ),
         argument("into", "demos", "The data set to make or to add to."),
         argument("task", "", "A task file or a shipped task's name. Empty: the data set's own."),
-        argument("teacher", "auto", Teacher.__doc__, list(Teacher)),
+        argument("teacher", "auto", Teacher.__doc__, Teacher),
         SIM,
         RVIZ,
     )

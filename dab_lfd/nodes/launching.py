@@ -2,7 +2,7 @@
 
 import atexit
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -40,11 +40,11 @@ class Arguments:
 
 
 def argument(
-    name: str, default: str | None, description: str, choices: Sequence[str] | None = None
+    name: str, default: str | None, description: str, choices: Iterable[str] = ()
 ) -> DeclareLaunchArgument:
     """An argument, which is required if it has no default."""
     return DeclareLaunchArgument(
-        name, default_value=default, description=description, choices=choices
+        name, default_value=default, description=description, choices=[*map(str, choices)] or None
     )
 
 

@@ -99,8 +99,8 @@ def generate(model: Path, sim: bool = False, part: Part = Part.all, task: str = 
     programs = []
     if part != Part.controller:
         programs.append(Program("generator", {"model": str(model)}))
-    # With no URDF there is nothing to control, but there are still samples to draw.
-    if part == Part.controller or (part == Part.all and loaded.robot is not None):
+    # A task that says nothing of commanding its arm still has samples to draw.
+    if part == Part.controller or (part == Part.all and loaded.robot and loaded.topics.command):
         programs.append(Program("controller", given))
     if sim:
         programs.append(Program("simulator", given, outlives="controller"))
