@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 Sim = Annotated[bool, typer.Option("--sim", help="Simulate the robot, cut off from real ones.")]
+Lab = Annotated[str, typer.Option(help="What to simulate: a lab file or a shipped lab.")]
 Parameters = Annotated[
     Path, typer.Option(help="A ROS parameter file for the nodes.", show_default=False)
 ]
@@ -28,12 +29,13 @@ def record(
     sim: Sim = False,
     task: Annotated[str, typer.Option(help="A task file. Default: the data set's own.")] = "",
     teacher: Annotated[Teacher, typer.Option(help=Teacher.__doc__)] = Teacher.auto,
+    lab: Lab = "",
     parameters: Parameters = PARAMETERS,
 ) -> None:
     """Record takes from a teleoperated or hand-guided arm."""
     from dab_lfd.nodes import stack
 
-    _run(stack.record(into, task, sim, teacher), parameters)
+    _run(stack.record(into, task, sim, teacher, lab), parameters)
 
 
 @app.command()
@@ -42,12 +44,14 @@ def serve(
     sim: Sim = False,
     part: Annotated[Part, typer.Option(help=Part.__doc__)] = Part.all,
     task: Annotated[str, typer.Option(help="A task file, for as long as MODEL is missing.")] = "",
+    preference: Annotated[str, typer.Option(help="A preference model that routes dabs.")] = "",
+    lab: Lab = "",
     parameters: Parameters = PARAMETERS,
 ) -> None:
     """Answer /generate_dab, and execute dabs on the arm."""
     from dab_lfd.nodes import stack
 
-    _run(stack.generate(model, sim, part, task), parameters)
+    _run(stack.generate(model, sim, part, task, preference, lab), parameters)
 
 
 def _run(nodes: "Stack", parameters: Path) -> None:

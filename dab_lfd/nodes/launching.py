@@ -7,8 +7,10 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from ament_index_python import has_resource
-from launch import Action, LaunchContext, LaunchDescription
+from launch.action import Action
 from launch.actions import DeclareLaunchArgument, ExecuteProcess, OpaqueFunction, Shutdown
+from launch.launch_context import LaunchContext
+from launch.launch_description import LaunchDescription
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
@@ -27,12 +29,12 @@ class Arguments:
         self._values = context.launch_configurations
 
     def text(self, name: str) -> str:
-        """As it was typed."""
-        return self._values[name]
+        """As it was typed, but for the ~ of `into:=~/demos`, which the shell leaves alone."""
+        return os.path.expanduser(self._values[name])  # noqa: PTH111 (Path would make "" a ".")
 
     def path(self, name: str) -> Path:
-        """The shell leaves the ~ of `into:=~/demos` alone."""
-        return Path(self.text(name)).expanduser()
+        """A file or a folder."""
+        return Path(self.text(name))
 
     def flag(self, name: str) -> bool:
         """The value of a `flag`."""
@@ -54,6 +56,7 @@ def flag(name: str, default: bool, description: str) -> DeclareLaunchArgument:
 
 
 SIM = flag("sim", False, "Simulate the robot, cut off from real ones.")
+LAB = argument("lab", "", "What to simulate: a lab file or a shipped lab. Empty: the task's own.")
 RVIZ = flag("rviz", True, "Open RViz, where it is installed and there is a screen.")
 
 

@@ -47,7 +47,9 @@ class Stack:
             yield processes
 
 
-def record(into: Path, task: str = "", sim: bool = False, teacher: Teacher = Teacher.auto) -> Stack:
+def record(
+    into: Path, task: str = "", sim: bool = False, teacher: Teacher = Teacher.auto, lab: str = ""
+) -> Stack:
     """Record takes. With no `task`, that is the data set's own, or the default for a new one."""
     if teacher == Teacher.auto:
         teacher = Teacher.keyboard if sim else Teacher.vive
@@ -72,10 +74,8 @@ def record(into: Path, task: str = "", sim: bool = False, teacher: Teacher = Tea
     if teacher == Teacher.vive:
         programs.append(Program("vive"))
     if teacher == Teacher.script:
-        programs.append(Program("demonstrator", given))
-    if sim:
-        programs.append(Program("simulator", given, outlives="controller"))
-    return Stack(tuple(programs), loaded)
+        programs.append(Program("demonstrator", {**given, "lab": lab}))
+    return Stack((*programs, *_robot(sim, given, lab)), loaded)
 
 
 def train(demos: Path, model: Path, at_start: bool = True) -> Stack:
@@ -86,7 +86,14 @@ def train(demos: Path, model: Path, at_start: bool = True) -> Stack:
     return Stack((trainer,), DataSet.open(demos).task)
 
 
-def generate(model: Path, sim: bool = False, part: Part = Part.all, task: str = "") -> Stack:
+def generate(
+    model: Path,
+    sim: bool = False,
+    part: Part = Part.all,
+    task: str = "",
+    preference: str = "",
+    lab: str = "",
+) -> Stack:
     """Generate dabs and execute them. Until `model` exists, the robot is that of `task`."""
     from dab_lfd.skill import Skill
 
@@ -98,10 +105,15 @@ def generate(model: Path, sim: bool = False, part: Part = Part.all, task: str = 
         loaded, given = Task.load(task or DEFAULT_TASK), {"task": task or DEFAULT_TASK}
     programs = []
     if part != Part.controller:
-        programs.append(Program("generator", {"model": str(model)}))
+        programs.append(Program("generator", {"model": str(model), "preference": preference}))
     # A task that says nothing of commanding its arm still has samples to draw.
     if part == Part.controller or (part == Part.all and loaded.robot and loaded.topics.command):
         programs.append(Program("controller", given))
-    if sim:
-        programs.append(Program("simulator", given, outlives="controller"))
-    return Stack(tuple(programs), loaded)
+    return Stack((*programs, *_robot(sim, given, lab)), loaded)
+
+
+def _robot(sim: bool, given: dict[str, str], lab: str) -> list[Program]:
+    """The simulator, if any. It stays until the controller has sent its resting torque."""
+    if lab and not sim:
+        raise SetupError(f"The lab {lab} is for the simulator. Simulate, or name no lab.")
+    return [Program("simulator", {**given, "lab": lab}, outlives="controller")] if sim else []
