@@ -27,8 +27,8 @@ def simulate(
     from dab_lfd.sim.lab import Lab
     from dab_lfd.task import Task
 
-    chosen = {"task": Task.load(task) if task else None, "lab": Lab.load(lab) if lab else None}
+    chosen = Lab.load(lab) if lab else None, Task.load(task) if task else None
     with progress_bars() as progress:
-        dataset = simulation.simulate(into, demos, seed, progress=progress, **chosen)
+        dataset = simulation.simulate(into, demos, seed, *chosen, progress)
     console.print(f"Simulated {demos} takes; {into} now holds {len(dataset)}.")
     console.print(f"Next: dab-lfd train {into} --out MODEL")

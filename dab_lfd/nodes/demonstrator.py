@@ -1,4 +1,4 @@
-"""The scripted teacher in the Vive's place: it teleoperates the simulator and works the recorder."""
+"""The scripted teacher in the Vive's place: it teleoperates, and works the recorder."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -23,7 +23,7 @@ _PATIENCE = 60.0  # s
 
 
 class Demonstrator(DabNode):
-    """Teaches the word that has the fewest takes, again and again. It moves by the robot's clock."""
+    """Teaches the word that has the fewest takes, each time. It moves by the robot's clock."""
 
     def __init__(self) -> None:
         super().__init__("demonstrator")

@@ -71,9 +71,8 @@ class Scenery(Node):
     def _publish(self) -> None:
         world, (stamp, position) = self._world, self.arm
         heard = {kind: out for kind, out in self._outlets.items() if out.get_subscription_count()}
-        if heard and (
-            world.layout is not self.layout or abs(position - self._drawn).max() > _STILL
-        ):
+        moved = np.abs(position - self._drawn).max() > _STILL
+        if heard and (moved or world.layout is not self.layout):
             world.stage(position, self.layout)
             picture, self._drawn = world.render("camera"), position
             info = info_message(world.intrinsics)

@@ -1,11 +1,13 @@
 """MuJoCo's model of a task's robot in a lab. The world's frame is the robot's base frame."""
 
 from collections.abc import Mapping
+from typing import Any
 from xml.etree import ElementTree
 
 import mujoco
 import numpy as np
 
+from dab_lfd.arrays import Array
 from dab_lfd.errors import TaskError
 from dab_lfd.sim.lab import Lab, Thing
 from dab_lfd.sim.layout import SPONGE_RADIUS, TABLE
@@ -124,8 +126,11 @@ def _add_room(spec: mujoco.MjSpec, lab: Lab) -> None:
     for corner in ([-1, -1], [-1, 1], [1, -1], [1, 1]):
         leg = [*centre + (half - 0.06) * corner, top - 0.02 - _TABLE_LEGS / 2]
         room.add_geom(type=BOX, pos=leg, size=[0.02, 0.02, _TABLE_LEGS / 2], rgba=wood, **_SEEN)
-    floor = [0, 0, top - _TABLE_LEGS - 0.5]
-    room.add_geom(type=BOX, pos=floor, size=[20, 20, 0.5], rgba=[0.55, 0.58, 0.62, 1], **_SEEN)
+    floor, grey = [0, 0, top - _TABLE_LEGS], [0.55, 0.58, 0.62, 1]
+    room.add_geom(type=PLANE, pos=floor, size=[5, 5, 0.5], rgba=grey, **_SEEN)
+    room.add_geom(
+        type=BOX, pos=[-1.5, 0, top], size=[0.1, 5, 1.5], rgba=[0.8, 0.85, 0.9, 1], **_SEEN
+    )
     room.add_light(name="lamp", type=mujoco.mjtLightType.mjLIGHT_DIRECTIONAL, specular=[0.1] * 3)
     spec.stat.extent, spec.stat.center = 1.5, [*centre, top]
     spec.visual.headlight.specular = [0] * 3
@@ -138,7 +143,7 @@ def _add_thing(body: mujoco.MjsBody, thing: Thing) -> None:
     size, half, colour = thing.size, thing.size / 2, np.array(thing.colour)
     middle = thing.height / 2
     # Each part has a shape, half sizes, a shift along x, and a colour. It rests on the table.
-    parts = {
+    parts: dict[str, list[tuple[Any, list[float], float, Array]]] = {
         "cube": [(BOX, [half] * 3, 0, colour)],
         "ball": [(SPHERE, [half] * 3, 0, colour)],
         "cup": [

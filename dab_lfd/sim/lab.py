@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
-import yaml
 from pydantic import (
     Field,
     NonNegativeFloat,
@@ -16,7 +15,7 @@ from pydantic import (
 from dab_lfd.arrays import Array
 from dab_lfd.errors import TaskError
 from dab_lfd.files import CONFIG
-from dab_lfd.task import Section, Task, Word, explain
+from dab_lfd.task import Section, Task, Word, explain, read_yaml
 
 LABS = CONFIG / "labs"
 
@@ -116,13 +115,11 @@ class Lab(Section):
     def load(cls, path: str | Path = "main") -> Self:
         """Read a lab file, or the shipped lab of that name."""
         file = Path(path) if Path(path).is_file() else LABS / f"{path}.yaml"
-        try:
-            return cls.model_validate(yaml.safe_load(file.read_bytes()))
-        except OSError as error:
+        if not file.is_file():
             shipped = ", ".join(sorted(lab.stem for lab in LABS.glob("*.yaml")))
-            raise TaskError(f"There is no lab {path}. Give a file, or one of {shipped}.") from error
-        except yaml.YAMLError as error:
-            raise TaskError(f"{file} is not valid YAML: {error}") from error
+            raise TaskError(f"There is no lab {path}. Give a file, or one of {shipped}.")
+        try:
+            return cls.model_validate(read_yaml(file))
         except ValidationError as error:
             raise TaskError(f"{file}: {explain(error)}. Correct the lab file.") from error
 

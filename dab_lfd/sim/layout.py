@@ -60,5 +60,5 @@ def _free_place(
         to_dabs = np.linalg.norm(place - np.clip(place, *dabbed))
         to_others = np.linalg.norm(place - taken[:, :2], axis=1) - radii
         if 2 * SPONGE_RADIUS < to_dabs - radius < 0.25 and to_others.min() > 1.5 * radius:
-            return *place, rng.uniform(0, np.pi)
+            return place[0], place[1], rng.uniform(0, np.pi)
     raise TaskError("The lab's distractors do not fit on its table. Use fewer or smaller ones.")
