@@ -21,10 +21,18 @@ _ARRAYS = ("time", "position", "effort")
 def export(path: Path, skill: Skill, spec: str, dabs: list[Dab], scene: Scene) -> list[Path]:
     """Save samples in the form that the suffix names. Gives the files that were written."""
     suffix = path.suffix.lower()
-    if suffix not in _WRITERS:
+    if suffix not in (*_WRITERS, ".png"):
         raise DabError(f"Cannot tell a format from {path}. End it in .csv, .json, .npz or .png.")
-    _WRITERS[suffix](path, skill.task.joints, dabs)
-    return [path]
+    written = []
+    if suffix in _WRITERS:
+        _WRITERS[suffix](path, skill.task.joints, dabs)
+        written.append(path)
+    if suffix == ".png" or scene.image is not None:
+        from dab_lfd.drawing.figure import save_figure
+
+        written.append(path if suffix == ".png" else path.with_suffix(".paths.png"))
+        save_figure(written[-1], skill, {spec: dabs}, scene)
+    return written
 
 
 def _write_csv(path: Path, joints: tuple[str, ...], dabs: list[Dab]) -> None:

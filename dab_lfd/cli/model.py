@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dab_lfd.cli.output import console, print_table, progress_bars
+from dab_lfd.errors import DabError
 
 if TYPE_CHECKING:
     from dab_lfd.skill import Skill
@@ -78,6 +79,8 @@ def generate(
     dabs = skill.generate(
         spec, scene.image, n, seed, intrinsics=scene.intrinsics, posture=scene.posture
     )
+    if out and out.resolve() in {path.resolve() for path in (model, image) if path}:
+        raise DabError(f"{out} is also an input, and would be lost. Give --out another name.")
     written = export(out, skill, spec, dabs, scene) if out else []
     rows = [[index, *dab.predicted.values()] for index, dab in enumerate(dabs[:20])]
     title = f'{"The first 20 of " * (n > 20)}{n} for "{spec}"'
@@ -125,18 +128,13 @@ def print_findings(skill: "Skill") -> None:
     """The table of what the words mean, and whatever deserves a second look."""
     from dab_lfd.learning.findings import warnings
 
-    rows = [
-        [
-            axis.group,
-            axis.measure,
-            ", ".join(
-                f"{word} {m.typical or f'{m.mean:.2f}'}" for word, m in axis.meanings.items()
-            ),
-            "/".join(str(meaning.takes) for meaning in axis.meanings.values()),
-            "" if axis.accuracy is None else f"{axis.accuracy:.0%}",
-        ]
-        for axis in skill.axes
-    ]
-    print_table("What the words mean", ["group", "reads", "words", "takes", "held out"], rows)
+    rows = []
+    for axis in skill.axes:
+        about = [axis.group, axis.measure, "" if axis.accuracy is None else f"{axis.accuracy:.0%}"]
+        for word, meaning in axis.meanings.items():
+            rows.append([*about, word, meaning.typical or f"{meaning.mean:+.2f}", meaning.takes])
+            about = ["", "", ""]
+    header = ["group", "reads", "held out", "word", "mean", "takes"]
+    print_table("What the words mean", header, rows)
     for warning in warnings(skill.model):
         console.print(warning)

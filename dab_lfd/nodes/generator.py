@@ -1,0 +1,110 @@
+"""The /generate_dab service: a spec and the latest picture in, trajectories out."""
+
+from pathlib import Path
+
+from dab_lfd.errors import DabError, ModelError
+from dab_lfd.learning.model import Dab
+from dab_lfd.msg import Prediction
+from dab_lfd.nodes.dispatcher import Dispatcher
+from dab_lfd.nodes.display import Display
+from dab_lfd.nodes.inputs import SceneInput
+from dab_lfd.nodes.runner import DabNode, run
+from dab_lfd.nodes.trajectories import to_message
+from dab_lfd.skill import Skill
+from dab_lfd.srv import GenerateDab
+
+MAX_SAMPLES = 500
+"""In one response; about 20 MB."""
+
+
+class Generator(DabNode):
+    """Serves the model file as it is now: one that appears or changes later is taken up."""
+
+    receives_pictures = True
+
+    def __init__(self) -> None:
+        super().__init__("generator")
+        self._path = Path(self.parameter("model", "model", "The model file."))
+        self._version: tuple[int, int] | None = None
+        self._serving: tuple[Skill, SceneInput] | None = None
+        self._complaint = ""
+        self._dispatcher, self._display = Dispatcher(self), Display(self)
+        self._refresh()
+        self.create_timer(0.5, self._refresh)
+        self.create_service(GenerateDab, "generate_dab", self._answer)
+
+    def close(self) -> None:
+        self._dispatcher.close()
+
+    def _refresh(self) -> None:
+        """Load the model if its file has changed. A bad new file leaves the old model serving."""
+        try:
+            status = self._path.stat()
+            version = status.st_ino, status.st_mtime_ns
+        except OSError:
+            version = 0, 0
+        if version == self._version:
+            return
+        self._version = version
+        try:
+            skill = Skill.load(self._path)
+        except DabError as error:
+            self._complaint = str(error)
+            self.get_logger().warning(self._complaint)
+            return
+        if self._serving and self._serving[0].task == skill.task:
+            self._serving = skill, self._serving[1]
+        else:
+            self._serving = skill, SceneInput(self, skill.task)
+        self.get_logger().info(f"Serving {self._path} on /generate_dab.")
+
+    def _answer(
+        self, request: GenerateDab.Request, response: GenerateDab.Response
+    ) -> GenerateDab.Response:
+        try:
+            self._generate(request, response)
+        except DabError as error:
+            response.message = str(error)
+        else:
+            response.success = True
+        return response
+
+    def _generate(self, request: GenerateDab.Request, response: GenerateDab.Response) -> None:
+        self._refresh()
+        if self._serving is None:
+            raise ModelError(self._complaint)
+        if request.samples > MAX_SAMPLES:
+            raise DabError(
+                f"{request.samples} samples are too many. Ask for {MAX_SAMPLES} at most."
+            )
+        skill, inputs = self._serving
+        scene = inputs.scene()
+        dabs = skill.generate(
+            request.spec,
+            scene.image,
+            max(request.samples, 1),
+            request.seed or None,
+            intrinsics=scene.intrinsics,
+            posture=scene.posture,
+        )
+        ids = self._dispatcher.offer(skill, dabs, scene)
+        response.trajectories = [to_message(dab, skill.task.joints) for dab in dabs]
+        response.predictions = [_prediction(*sample) for sample in zip(ids, dabs, strict=True)]
+        self._display.show(skill, request.spec, dabs, scene, inputs.joints)
+        if request.execute:
+            self._dispatcher.execute(ids[0])
+        expected = ", ".join(f"{name} {value}" for name, value in dabs[0].predicted.items())
+        response.message = f"{'Executing' if request.execute else 'Drew'} {ids[0]}: {expected}"
+
+
+def _prediction(sample_id: str, dab: Dab) -> Prediction:
+    return Prediction(
+        id=sample_id,
+        measures=list(dab.predicted),
+        values=[quantity.value for quantity in dab.predicted.values()],
+        units=[quantity.unit for quantity in dab.predicted.values()],
+    )
+
+
+if __name__ == "__main__":
+    run(Generator)
