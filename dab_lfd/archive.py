@@ -94,7 +94,9 @@ def check_target(path: str | Path) -> None:
 def _checksum(text: str, arrays: dict[str, Array]) -> str:
     checksum = zlib.crc32(text.encode())
     for key in sorted(arrays):
-        checksum = zlib.crc32(arrays[key].tobytes(), checksum)
+        array = arrays[key]
+        checksum = zlib.crc32(f"{key} {array.dtype.str} {array.shape}".encode(), checksum)
+        checksum = zlib.crc32(array.tobytes(), checksum)
     return f"{checksum:08x}"
 
 

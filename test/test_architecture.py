@@ -14,7 +14,7 @@ MAY_IMPORT = {
     "learning": {"robot", "demos"},
     "skill": {"robot", "demos", "learning"},
     "drawing": {"robot", "skill"},
-    "preference": {"robot", "demos"},
+    "preference": {"robot", "demos", "control", "learning", "skill"},
     "control": {"robot"},
     "sim": {"robot", "demos", "control", "drawing"},
 }

@@ -9,14 +9,12 @@ from dab_lfd.arrays import Array
 from dab_lfd.learning.alignment import BORDERS, PHASES
 from dab_lfd.learning.form import Form
 from dab_lfd.robot.arm import Arm
+from dab_lfd.robot.ik import REACHED, reach, shifts, within_limits
 from dab_lfd.robot.press import trapezoid
 from dab_lfd.robot.trajectory import Trajectory, interpolate, smooth
 
 POINTS = 240
-_REACHED = 0.002  # m
-_MARGIN = 0.002  # rad kept from each joint limit
 _SPEED_SHARE = 0.8  # of each speed limit
-_TURN_WEIGHTS = np.array([1, 1, 1, 0.05, 0.05, 0.05])[:, None]  # m, then m for each rad of tilt
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +51,7 @@ class Composer:
             return np.ones(len(forms), bool)
 
         targets = np.column_stack([parts["landmark"] + parts["place"], parts["height"]])
-        q, jacobians, missed = _reach(arm, position[:, key], targets)
+        q, jacobians, missed = reach(arm, position[:, key], targets)
         position += (q - position[:, key])[:, None]
         if form.setting.presses:
             self._lift(form, arm, position, jacobians)
@@ -61,10 +59,10 @@ class Composer:
             parts["log_force"] = np.minimum(
                 parts["log_force"], np.log(0.95 * arm.task.limits.force)
             )
-        position[:] = _within_limits(arm, position)
+        position[:] = within_limits(arm, position)
         shortest = _shortest(form.alignment.knots, position, arm, jacobians)
         form.set_durations(forms, np.maximum(form.durations(forms), shortest))
-        return missed < _REACHED
+        return missed < REACHED
 
     def motions(self, form: Form, forms: Array, arm: Arm | None) -> list[Trajectory]:
         """Settled `forms` (n, size) in time, at `POINTS` even steps."""
@@ -91,40 +89,7 @@ class Composer:
         exact = arm.path(position[:, form.sparse])[..., 2]
         heights += (exact - heights[:, form.sparse]) @ form.fill.T
         dips = np.maximum(self.floor - heights, 0)
-        position += dips[:, :, None] * _inverse(jacobians)[:, None, :, 2]
-
-
-def _within_limits(arm: Arm, q: Array) -> Array:
-    return np.clip(q, arm.limits.lower + _MARGIN, arm.limits.upper - _MARGIN)
-
-
-def _reach(arm: Arm, q: Array, targets: Array) -> tuple[Array, Array, Array]:
-    """Move each of `q` (n, joints) the least that puts the tool on `targets` (n, 3) untilted.
-
-    Gives the positions, their Jacobians (n, 6, joints), and the distances left, (n,) m.
-    """
-    q = _within_limits(arm, q)
-    errors = targets - arm.path(q)
-    jacobians = arm.jacobian(q)
-    for _ in range(12):
-        todo = np.flatnonzero(np.linalg.norm(errors, axis=1) > _REACHED / 10)
-        if not len(todo):
-            break
-        steps = (_inverse(jacobians[todo]) @ errors[todo, :, None])[..., 0]
-        # A joint that would pass its limit stays there, and the others make up for it.
-        free = _within_limits(arm, q[todo] + steps * 1e-3) != q[todo]
-        steps = (_inverse(jacobians[todo] * free[:, None]) @ errors[todo, :, None])[..., 0]
-        q[todo] = _within_limits(arm, q[todo] + np.clip(steps, -0.2, 0.2))
-        errors[todo] = targets[todo] - arm.path(q[todo])
-        jacobians[todo] = arm.jacobian(q[todo])
-    return q, jacobians, np.linalg.norm(errors, axis=1)
-
-
-def _inverse(jacobians: Array) -> Array:
-    """(n, joints, 3): the joint motions that shift the tool along each axis, tilting it least."""
-    weighted = jacobians * _TURN_WEIGHTS
-    gram = weighted @ weighted.transpose(0, 2, 1) + 1e-4 * np.eye(6)
-    return np.linalg.solve(gram, weighted).transpose(0, 2, 1)[:, :, :3]
+        position += dips[:, :, None] * shifts(jacobians)[:, None, :, 2]
 
 
 def _shortest(knots: Array, position: Array, arm: Arm, jacobians: Array) -> Array:

@@ -59,16 +59,20 @@ class EffortModel:
         """N·m that the joint states report while the arm hangs still at `q` (..., joints)."""
         return self.offset + _harmonics(q) @ self.posture.T + self.gravity * arm.gravity(q)
 
+    def free(self, arm: Arm, motion: Trajectory) -> Array:
+        """(T, joints) N·m that the joint states would report if the motion touched nothing."""
+        scales = [self.offset, self.gravity, self.friction, self.damping, self.inertia]
+        return (_terms(arm, motion) * np.column_stack([*scales, self.posture])).sum(axis=2)
+
     def force(self, arm: Arm, motion: Trajectory) -> Array:
         """(T,) N with which the tool presses down: F of the least-squares τ - τ_free = JᵀF."""
-        scales = [self.offset, self.gravity, self.friction, self.damping, self.inertia]
-        free = (_terms(arm, motion) * np.column_stack([*scales, self.posture])).sum(axis=2)
         time, positions = _coarse(motion)
         jacobians = arm.jacobian(positions)[:, :3]
         # Damped, so that a stretched-out arm does not turn noise into force.
         gram = jacobians @ jacobians.transpose(0, 2, 1) + 1e-5 * np.eye(3)
         downward = -np.linalg.solve(gram, jacobians)[:, 2]
-        return (interpolate(motion.time, time, downward) * (motion.effort - free)).sum(axis=1)
+        excess = motion.effort - self.free(arm, motion)
+        return (interpolate(motion.time, time, downward) * excess).sum(axis=1)
 
 
 def heights(arm: Arm, motion: Trajectory) -> Array:
