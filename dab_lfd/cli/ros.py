@@ -10,6 +10,7 @@ import typer
 
 from dab_lfd.cli.model import ModelPath
 from dab_lfd.nodes.choices import PARAMETERS, Part, Teacher
+from dab_lfd.nodes.processes import ENDING_SIGNALS
 
 if TYPE_CHECKING:
     from dab_lfd.nodes.stack import Stack
@@ -59,7 +60,7 @@ def _run(nodes: "Stack", parameters: Path) -> None:
     for module in ["rclpy"] + ["mujoco"] * nodes.simulated:
         if importlib.util.find_spec(module) is None:
             raise ModuleNotFoundError(name=module)
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in ENDING_SIGNALS:
         signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt), nodes.running(parameters) as processes:
         processes.wait()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -17,6 +18,7 @@ PARENT = "DAB_LFD_PARENT"
 """In a node's environment: the process without which the node ends."""
 OUTLIVES = "DAB_LFD_OUTLIVES"
 """In a node's environment: another node, whose end this one awaits."""
+ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 PATIENCE = 5.0
 """s that a node may take to wind down."""
 

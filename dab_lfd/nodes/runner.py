@@ -18,7 +18,7 @@ from rclpy.signals import SignalHandlerOptions
 from dab_lfd.errors import DabError, SetupError
 from dab_lfd.files import CONFIG
 from dab_lfd.nodes.isolation import FAST_DDS
-from dab_lfd.nodes.processes import OUTLIVES, PARENT, PATIENCE
+from dab_lfd.nodes.processes import ENDING_SIGNALS, OUTLIVES, PARENT, PATIENCE
 from dab_lfd.task import DEFAULT_TASK, Task
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -64,7 +64,7 @@ def run(node_class: type[DabNode]) -> None:
     """Spin a node until it ends itself, a signal comes, or its parent is gone."""
     # rclpy's own handlers would shut the context down before the node could publish its last.
     signals: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in ENDING_SIGNALS:
         signal.signal(number, lambda number, _: signals.append(number))
     # Ctrl-Z would freeze a controller on its last torque.
     signal.signal(signal.SIGTSTP, signal.SIG_IGN)
@@ -95,6 +95,9 @@ def run(node_class: type[DabNode]) -> None:
     finally:
         executor.shutdown()
         rclpy.try_shutdown()
+        # Python drops its handlers as it exits, and `ros2 launch` may signal a second time.
+        for number in ENDING_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
 
 
 def _spin(executor: Executor, until: Callable[[], bool]) -> None:
