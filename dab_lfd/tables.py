@@ -96,7 +96,7 @@ def read_table(
                 body = [row for row in _split(text, separator, file) if row.number > header.number]
                 return _table(file, separator, header.cells, body, places)
     separator = max(tops, key=lambda s: sum(len(row.cells) >= len(columns) for row in tops[s]))
-    if needs_header or not tops[separator]:
+    if needs_header or not tops[separator] or len(tops[separator][0].cells) != len(columns):
         first = " | ".join(tops[separator][0].cells)[:200] if tops[separator] else "nothing"
         raise DataError(
             f"{file} has no header row with the columns {', '.join(columns)}. "

@@ -1,6 +1,7 @@
 """One take out of anyone's bag, and into one of ours."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -26,6 +27,7 @@ from dab_lfd.spec import parse_label
 from dab_lfd.task import Task
 
 LABEL_TOPIC = "/dab_lfd/label"
+PICTURES = (IMAGE, COMPRESSED_IMAGE)
 
 
 def topics_of(task: Task) -> dict[str, str]:
@@ -50,30 +52,29 @@ def read_take(bag: str | Path, task: Task) -> Take:
 def read_recording(files: Sequence[Path], task: Task, picture: bool = True) -> Recording:
     """The task's messages in the files of one bag."""
     topics = topics_of(task)
+    if not picture:
+        topics = {kind: topic for kind, topic in topics.items() if kind not in PICTURES}
     with open_storage(files) as storage:
-        if not storage.counts:
-            raise DataError("It holds no messages. Record it again.")
-        count = storage.counts.get((topics[JOINT_STATE], JOINT_STATE))
-        if not count:
-            raise _no_topic(storage, topics, "joint_states", JOINT_STATE)
-        if count > MAX_JOINT_STATES:
-            raise DataError(
-                f"It holds {count:,} joint states, and a take at most {MAX_JOINT_STATES:,}. "
-                "Cut it into one bag for each demonstration."
-            )
-        joint_states = list(storage.messages(topics[JOINT_STATE], JOINT_STATE))
+        _check_joint_states(storage, topics)
+        counts = {kind: storage.counts.get((topic, kind), 0) for kind, topic in topics.items()}
+        # Lone messages come along in one pass. Of a video, only the beginning is read.
+        whole = [
+            (topics[kind], kind) for kind in topics if kind == JOINT_STATE or counts[kind] == 1
+        ]
+        found: dict[str, list[Message]] = defaultdict(list)
+        for message in storage.messages(*whole):
+            found[message.type].append(message)
+        joint_states = found[JOINT_STATE]
 
-        def at_start(msgtype: str) -> Message | None:
-            if (topics.get(msgtype), msgtype) not in storage.counts:
+        def at_start(kind: str) -> Message | None:
+            if not counts.get(kind):
                 return None
-            return _latest(storage.messages(topics[msgtype], msgtype), joint_states[0].received)
+            return _latest(found[kind] or storage.messages((topics[kind], kind)), joint_states[0])
 
-        shown = None
-        if picture and task.topics.image:
-            shown = at_start(IMAGE) or at_start(COMPRESSED_IMAGE)
-            if shown is None:
-                read_motion(joint_states, task)  # Another robot's joints are the better clue.
-                raise _no_topic(storage, topics, "image", IMAGE, COMPRESSED_IMAGE)
+        shown = at_start(IMAGE) or at_start(COMPRESSED_IMAGE)
+        if IMAGE in topics and shown is None:
+            read_motion(joint_states, task)  # Another robot's joints are the better clue.
+            raise _no_topic(storage, topics, "image", *PICTURES)
         label = at_start(STRING)
         text = unpack(label).data if label else ""
         return Recording(joint_states, shown, at_start(CAMERA_INFO), text)
@@ -82,7 +83,6 @@ def read_recording(files: Sequence[Path], task: Task, picture: bool = True) -> R
 def write_bag(folder: Path, recording: Recording, task: Task) -> None:
     """Write a new rosbag2 bag, in the version that every ROS 2 since Humble opens."""
     topics, start = topics_of(task), recording.joint_states[0].received
-    # The picture goes first: a large one then fills a chunk that other readings can skip.
     scene = [recording.picture, recording.camera_info, pack(STRING, start, data=recording.label)]
     messages = [m._replace(received=start) for m in scene if m and m.type in topics]
     writer = rosbag2.Writer(folder, version=8, storage_plugin=rosbag2.StoragePlugin.MCAP)
@@ -105,14 +105,28 @@ def naming(bag: str | Path) -> Iterator[None]:
         raise DataError(f"{bag}: {error}") from error
 
 
-def _latest(messages: Iterator[Message], moment: int) -> Message | None:
-    """The last message up to a moment, else the first after it. No later one is read."""
+def _latest(messages: Iterable[Message], start: Message) -> Message | None:
+    """The last message up to `start`, else the first after it. No later one is read."""
     latest = None
     for message in messages:
-        if message.received > moment:
+        if message.received > start.received:
             return latest or message
         latest = message
     return latest
+
+
+def _check_joint_states(storage: Storage, topics: dict[str, str]) -> None:
+    """By the index alone, so that a huge bag is refused at once."""
+    if not storage.counts:
+        raise DataError("It holds no messages. Record it again.")
+    count = storage.counts.get((topics[JOINT_STATE], JOINT_STATE))
+    if not count:
+        raise _no_topic(storage, topics, "joint_states", JOINT_STATE)
+    if count > MAX_JOINT_STATES:
+        raise DataError(
+            f"It holds {count:,} joint states, and a take at most {MAX_JOINT_STATES:,}. "
+            "Cut it into one bag for each demonstration."
+        )
 
 
 def _no_topic(storage: Storage, topics: dict[str, str], key: str, *msgtypes: str) -> DataError:

@@ -35,13 +35,13 @@ class Importer:
         try:
             recording = read_recording(bag.files, self._task)
             recording.take(bag.name, (), self._task)
-            listed = self._table.words(bag) if self._table else None
-            words = self._own_words(bag, recording) if listed is None else listed
+            listed = self._table.words(bag) if self._table else ()
+            words = listed or self._own_words(bag, recording)
         except DabError as error:
             return Outcome("failed", remark=str(error))
         mark = fingerprint(recording)
         if mark in self._known:
-            return self._again(self._known[mark], words, listed=listed is not None)
+            return self._again(self._known[mark], words, listed=bool(listed))
         labelled = replace(recording, label=", ".join(words))
         self._known[mark] = self._dataset.store(labelled, bag.name, source=str(bag.path))
         if self._task.topics.camera_info and not recording.camera_info:

@@ -51,10 +51,10 @@ class LabelTable:
             if row not in self._bags
         ]
 
-    def words(self, bag: Bag) -> tuple[str, ...] | None:
-        """None if no row names the bag. Several rows add up."""
+    def words(self, bag: Bag) -> tuple[str, ...]:
+        """No words if no row names the bag. Several rows add up."""
         if not (rows := self._rows.get(bag.path)):
-            return None
+            return ()
         if len(alike := self._bags[rows[0]]) > 1:
             raise self._table.error(
                 rows[0],

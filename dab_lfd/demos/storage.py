@@ -38,17 +38,18 @@ class Storage:
                     key = _key(connection)
                     self.counts[key] = self.counts.get(key, 0) + connection.msgcount
 
-    def messages(self, topic: str, msgtype: str) -> Iterator[Message]:
-        """One topic's messages, in the order of their arrival."""
+    def messages(self, *wanted: tuple[str, str]) -> Iterator[Message]:
+        """The messages of some (topic, type)s, in the order of their arrival."""
         for reader in self._readers:
-            connections = [c for c in reader.connections if _key(c) == (topic, msgtype)]
+            if not (connections := [c for c in reader.connections if _key(c) in wanted]):
+                continue
             ros1 = isinstance(reader, rosbag1.Reader)
-            for _, received, data in reader.messages(connections) if connections else ():
+            for connection, received, data in reader.messages(connections):
                 if ros1:
-                    data = bytes(typestore().ros1_to_cdr(data, msgtype))
+                    data = bytes(typestore().ros1_to_cdr(data, connection.msgtype))
                 elif data.startswith(_ZSTD_MAGIC):
                     data = zstandard.ZstdDecompressor().decompressobj().decompress(data)
-                yield Message(msgtype, received, data)
+                yield Message(connection.msgtype, received, data)
 
 
 @contextmanager
