@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from dab_lfd.arrays import Array, Image
 from dab_lfd.drawing.overlay import camera_of, draw_overlay
-from dab_lfd.drawing.strokes import MOST_STROKES, Stroke, force_colours, strokes_of
+from dab_lfd.drawing.strokes import MOST_STROKES, Stroke, caption, force_colours, strokes_of
 from dab_lfd.files import write_atomically
 from dab_lfd.robot.camera import Camera
 from dab_lfd.robot.scene import Scene
@@ -72,7 +72,7 @@ def _plot_overlay(
     for row, spec in enumerate(sorted(spots, key=lambda spec: spots[spec][1])):
         colour = f"C{list(strokes).index(spec)}"
         axes.annotate(
-            _label(spec),
+            caption(spec),
             tuple(spots[spec]),
             (0.02, 0.5 + 0.09 * ((len(spots) - 1) / 2 - row)),
             textcoords="axes fraction",
@@ -116,7 +116,7 @@ def _plot_forces(
         axes.plot(time - pressing[0], force, **style)  # type: ignore[arg-type]
 
     for index, (spec, group) in enumerate(strokes.items()):
-        plot(group[0].time, group[0].force, color=f"C{index}", label=_label(spec))
+        plot(group[0].time, group[0].force, color=f"C{index}", label=caption(spec))
         for stroke in group[1:]:
             plot(stroke.time, stroke.force, color=f"C{index}", linewidth=0.8, alpha=0.35)
     for index, curve in enumerate(executed.values()):
@@ -134,9 +134,5 @@ def _plot_joints(
         for motion in motions[:MOST_STROKES]:
             axes.set_prop_cycle(None)
             lines = axes.plot(motion.time, motion.position, linewidth=1)
-    axes.set(xlabel="time (s)", ylabel="position (rad)", title="; ".join(map(_label, samples)))
+    axes.set(xlabel="time (s)", ylabel="position (rad)", title="; ".join(map(caption, samples)))
     axes.legend(lines, joints, frameon=False, loc="upper left", bbox_to_anchor=(1, 1), fontsize=9)
-
-
-def _label(spec: str) -> str:
-    return " ".join(spec.split())[:60] or "any manner"

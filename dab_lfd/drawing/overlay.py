@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from dab_lfd.arrays import Array, Image
-from dab_lfd.drawing.strokes import Stroke, force_colours
+from dab_lfd.drawing.strokes import Route, Stroke, force_colours
 from dab_lfd.robot.camera import Camera
 from dab_lfd.robot.scene import Scene
 from dab_lfd.skill import Skill
@@ -23,12 +23,19 @@ def camera_of(skill: Skill, scene: Scene) -> Camera | None:
     return setting.complete(scene).camera(setting.arm)
 
 
-def draw_overlay(picture: Image, camera: Camera, strokes: Sequence[Stroke], limit: float) -> Image:
+def draw_overlay(
+    picture: Image,
+    camera: Camera,
+    strokes: Sequence[Stroke],
+    limit: float,
+    routes: Sequence[Route] = (),
+) -> Image:
     """A copy of `picture` with each path and dab point, coloured by force up to `limit` N."""
     canvas, width = picture.copy(), max(round(picture.shape[1] / 900), 1)
-    for stroke in strokes:
-        pixels = _pixels(camera, stroke.path)
-        colours = force_colours(stroke.force, limit).tolist()
+    lines = [(route.path, [route.colour] * len(route.path)) for route in routes]
+    lines += [(stroke.path, force_colours(stroke.force, limit).tolist()) for stroke in strokes]
+    for path, colours in lines:
+        pixels = _pixels(camera, path)
         for start, end, colour in zip(pixels, pixels[1:], colours, strict=False):
             if start and end:
                 cv2.line(canvas, start, end, colour, width, cv2.LINE_AA, _FRACTION_BITS)

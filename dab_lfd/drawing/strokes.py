@@ -1,5 +1,6 @@
 """A motion as something to draw: the tool's path, coloured by the force along it."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -39,6 +40,20 @@ class Stroke:
         return self.path[self.force.argmax()] if self.force.any() else None
 
 
+@dataclass(frozen=True, eq=False)
+class Route:
+    """A way for the tool that a preference model has judged."""
+
+    path: Array
+    """(K, 3) m, in the base frame."""
+    accepted: bool
+
+    @property
+    def colour(self) -> tuple[int, int, int]:
+        """RGB."""
+        return (30, 200, 70) if self.accepted else (230, 40, 40)
+
+
 def strokes_of(skill: Skill, motions: Sequence[Trajectory], scene: Scene) -> list[Stroke]:
     """The first few motions, for the posture of `scene`. None at all if the task has no URDF."""
     if (usual := skill.model.setting.arm) is None:
@@ -57,3 +72,8 @@ def strokes_of(skill: Skill, motions: Sequence[Trajectory], scene: Scene) -> lis
 def force_colours(force: Array, limit: float) -> Array:
     """uint8 RGB (..., 3), from blue at no force to red at the task's `limit`; N."""
     return _PALETTE[(np.clip(force / limit, 0, 1) * (len(_PALETTE) - 1)).astype(int)]
+
+
+def caption(spec: str) -> str:
+    """A spec on one short line."""
+    return textwrap.shorten(spec, 80, placeholder="...") or "any manner"

@@ -36,12 +36,10 @@ class Demonstrator(DabNode):
         self._status = RecorderStatus()
         self.create_subscription(RecorderStatus, "/recorder/status", self._hear, LATCHED)
         self._service = {
-            name: self.create_client(SetWord if name.endswith("word") else Trigger, name)
-            for name in [
-                NEW_SCENE,
-                *(f"/recorder/{n}" for n in ("set_word", "start", "stop", "discard")),
-            ]
+            name: self.create_client(Trigger, name)
+            for name in (NEW_SCENE, "/recorder/start", "/recorder/stop", "/recorder/discard")
         }
+        self._service["/recorder/set_word"] = self.create_client(SetWord, "/recorder/set_word")
         self._session, self._witness = self._teach(), Witness(self, self._tick)
         self.create_timer(_PATIENCE, self._miss_simulator)
 
@@ -68,28 +66,27 @@ class Demonstrator(DabNode):
             "Teleoperation",
         )
         for _ in range(self._takes):
-            rng, word = (
-                np.random.default_rng([self._seed, self._status.takes]),
-                self._status.suggestion,
-            )
-            for _ in range(script.ATTEMPTS):
-                yield from self._call(NEW_SCENE)
-                yield from self._call("/recorder/set_word", word=word)
-                yield from self._call("/recorder/start")
-                yield from self._dab(word, rng)
-                measured, struck = (
-                    self._witness.measure(),
-                    any(t.struck for t in self._witness.seen),
-                )
-                if measured and self._lab.obeys(word, measured) and not struck:
-                    break
-                yield from self._call("/recorder/discard")
-            else:
-                raise script.gave_up(word)
-            yield from self._call("/recorder/stop")
-            yield from self._until(lambda: not self._status.recording, "The recorder")
+            rng = np.random.default_rng([self._seed, self._status.takes])
+            yield from self._record(self._status.suggestion, rng)
 
-    def _dab(self, word: str, rng: np.random.Generator) -> Iterator[None]:
+    def _record(self, word: str, rng: np.random.Generator) -> Iterator[None]:
+        takes = self._status.takes
+        yield from self._call("/recorder/set_word", word=word)
+        for _ in range(script.ATTEMPTS):
+            intent = script.draw_intent(self._lab, word, rng)
+            yield from self._call(NEW_SCENE)
+            yield from self._call("/recorder/start")
+            yield from self._dab(intent, rng)
+            measured = self._witness.measure()
+            struck = any(truth.struck for truth in self._witness.seen)
+            if measured and script.went_well(self._lab, word, intent, measured, struck):
+                yield from self._call("/recorder/stop")
+                yield from self._until(lambda: self._status.takes > takes, "The recorder")
+                return
+            yield from self._call("/recorder/discard")
+        raise script.gave_up(word)
+
+    def _dab(self, intent: dict[str, float], rng: np.random.Generator) -> Iterator[None]:
         seen = self._witness.seen
         del seen[:-1]
 
@@ -97,7 +94,7 @@ class Demonstrator(DabNode):
             return Contact(seen[-1].force, point_array(seen[-1].place), seen[-1].struck)
 
         tool = self._arm.pose(self._joints.fresh(_PATIENCE).position)
-        landmark, intent = point_array(seen[-1].landmark), script.draw_intent(self._lab, word, rng)
+        landmark = point_array(seen[-1].landmark)
         for hand in script.Demonstrator(self._lab, self._arm, tool, landmark, intent, sense, rng):
             self._hand.publish(hand, script.HEADSET, {Button.DEAD_MAN})
             yield

@@ -20,7 +20,7 @@ RATE = 100.0
 HEADSET = pin.SE3(pin.exp3(np.array([0, 0, 2.0])), np.array([0.4, -1.2, 0.3])).homogeneous
 """(4, 4), in the tracker's frame. It stands somewhere in the room, and faces somewhere."""
 ATTEMPTS = 5
-"""Like a person, the teacher starts again if the sponge struck something or belied the word."""
+"""Like a person, the teacher starts again after a take that went wrong."""
 
 _CORRECTION = 6.0  # 1/s: how quickly the teacher mends a force that feels wrong.
 _NEAR = 0.02  # m
@@ -45,6 +45,14 @@ def draw_intent(lab: Lab, word: str, rng: np.random.Generator) -> dict[str, floa
         if np.hypot(intent["sideways"], intent["forward"]) > clear:
             return intent
     raise TaskError("The lab's landmark covers every place to dab. Widen the factors' ranges.")
+
+
+def went_well(
+    lab: Lab, word: str, intent: dict[str, float], measured: dict[str, float], struck: bool
+) -> bool:
+    """Whether the sponge struck nothing, landed where it was meant to, and obeyed the word."""
+    miss = math.hypot(*(measured[name] - intent[name] for name in ("sideways", "forward")))
+    return not struck and miss < _NEAR and lab.obeys(word, measured)
 
 
 def gave_up(word: str) -> TaskError:

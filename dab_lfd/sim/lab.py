@@ -113,13 +113,16 @@ class Lab(Section):
 
     @classmethod
     def load(cls, path: str | Path = "main") -> Self:
-        """Read a lab file, or the shipped lab of that name."""
-        file = Path(path) if Path(path).is_file() else LABS / f"{path}.yaml"
-        if not file.is_file():
-            shipped = ", ".join(sorted(lab.stem for lab in LABS.glob("*.yaml")))
-            raise TaskError(f"There is no lab {path}. Give a file, or one of {shipped}.")
+        """Read a lab file, or the shipped lab of that name.
+
+        A file with `like: NAME` takes the keys that it leaves out from that shipped lab.
+        """
+        file = Path(path) if Path(path).is_file() else _shipped(path)
+        match fields := read_yaml(file):
+            case {"like": name, **changes}:
+                fields = cls.load(_shipped(name)).model_dump() | changes
         try:
-            return cls.model_validate(read_yaml(file))
+            return cls.model_validate(fields)
         except ValidationError as error:
             raise TaskError(f"{file}: {explain(error)}. Correct the lab file.") from error
 
@@ -160,15 +163,22 @@ class Lab(Section):
         return self
 
 
+def _shipped(name: object) -> Path:
+    labs = {file.stem: file for file in sorted(LABS.glob("*.yaml"))}
+    if str(name) not in labs:
+        raise TaskError(f"There is no lab {name}. The shipped ones are {', '.join(labs)}.")
+    return labs[str(name)]
+
+
 def measure(time: Array, force: Array, place: Array, landmark: Array) -> dict[str, float] | None:
     """The factors of a dab from its true contact, or None if it never pressed with 0.5 N.
 
     `time` is (T,) s, `force` (T,) N, the sponge's `place` (T, 3) m and `landmark` (3,) m.
 
-    - force: the median of the samples above 80% of the peak. The peak is the highest force
-      that lasted 0.1 s, so an impact is not one.
+    - force: the median of the samples above 80% of the highest force that lasted 0.1 s.
     - rise: from the first sample above 10% of that force to the start of the hold.
-    - hold: from the first to the last sample above 90% of it.
+    - hold: from the first to the last sample above 90% of it. An impact, which lasts under
+      0.1 s, does not start the hold.
     - sideways, forward: the mean place during the hold less the landmark's, along y and x.
     """
     lasting = min(int(np.searchsorted(time, time[0] + 0.1)), len(time))
@@ -177,7 +187,8 @@ def measure(time: Array, force: Array, place: Array, landmark: Array) -> dict[st
         return None
     plateau = float(np.median(force[force > 0.8 * sustained.max()]))
     touch = np.flatnonzero(force > 0.1 * plateau)[0]
-    start, end = np.flatnonzero(force > 0.9 * plateau)[[0, -1]]
+    held = np.flatnonzero(sustained > 0.9 * min(plateau, sustained.max()))
+    start, end = held[0], held[-1] + lasting - 1
     offset = place[start : end + 1].mean(axis=0) - landmark
     return {
         "sideways": float(offset[1]),

@@ -26,6 +26,7 @@ from dab_lfd.sim.demonstrator import (
     Demonstrator,
     draw_intent,
     gave_up,
+    went_well,
     words_to_teach,
 )
 from dab_lfd.sim.lab import Lab, measure
@@ -105,7 +106,7 @@ def demonstrate(world: World, word: str, rng: np.random.Generator, name: str = "
         position, effort, force, place, struck = _teleoperate(world, intent, rng)
         time = np.arange(len(force)) / RATE
         measured = measure(time, force, place, world.landmark)
-        if measured and lab.obeys(word, measured) and not struck.any():
+        if measured and went_well(lab, word, intent, measured, struck.any()):
             take = Take(name, Trajectory(time, position, effort), scene, (word,))
             return Demonstration(take, intent, measured, force, world.landmark)
     raise gave_up(word)

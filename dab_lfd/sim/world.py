@@ -58,6 +58,11 @@ class World:
         self.robot = task.robot
         self.arm = Arm(task).at(lab.posture)
         """What the robot's software knows of it: the URDF, at this lab's posture."""
+        if strangers := set(lab.posture) - set(self.arm.posture):
+            raise TaskError(
+                f"The lab's posture names {', '.join(strangers)}, but the joints outside the task "
+                f"are: {', '.join(self.arm.posture) or 'none'}. Correct the lab file."
+            )
         self._substeps = math.ceil(self.period / _LONGEST_TIMESTEP)
         self.model = build(lab, task.robot, self.arm.posture, self.period / self._substeps)
         self.data = mujoco.MjData(self.model)
