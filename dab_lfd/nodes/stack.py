@@ -70,7 +70,8 @@ def record(
                 "Teleoperation needs the arm's URDF. Add a `robot` section to the task file, or "
                 "choose the teacher hand and guide the arm itself."
             )
-        programs += [Program("teleop", given), Program("controller", {**given, "teleop": True})]
+        controller = Program("controller", {**given, "teleop": True, "simulated": sim})
+        programs += [Program("teleop", given), controller]
     if teacher == Teacher.vive:
         programs.append(Program("vive"))
     if teacher == Teacher.script:
@@ -108,7 +109,7 @@ def generate(
         programs.append(Program("generator", {"model": str(model), "preference": preference}))
     # A task that says nothing of commanding its arm still has samples to draw.
     if part == Part.controller or (part == Part.all and loaded.robot and loaded.topics.command):
-        programs.append(Program("controller", given))
+        programs.append(Program("controller", {**given, "simulated": sim}))
     return Stack((*programs, *_robot(sim, given, lab)), loaded)
 
 
