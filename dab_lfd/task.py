@@ -106,7 +106,7 @@ class Task(Section):
     """Words that a spec may hold and that mean nothing."""
     limits: Limits = Limits()
     lab: str = "main"
-    """The simulated lab that stands in for the robot: a shipped lab's name, or a lab file."""
+    """The shipped lab that simulates the robot, unless `--lab` names another."""
     control: Control = Control()
 
     @property

@@ -36,14 +36,14 @@ def check_visible(marker):
 
 @pytest.fixture
 def shown(model):
-    """A display that has been asked to show three samples and two routes."""
+    """A display that has been asked to show three samples and a rejected route."""
     skill = Skill.load(model)
     scene, joints = skill.takes[0].scene, SimpleNamespace(last=None, posture={})
     dabs = skill.generate("hard", scene.image, 3, 0)
     route = np.linspace([0.5, -0.5, 0.8], [0.6, 0, 0.7], 10)
     with probing() as probe:
         display = Display(probe)
-        display.show(skill, " hard\n", dabs, scene, joints, [route], [route + 0.05])
+        display.show(skill, " hard\n", dabs, scene, joints, [route])
         yield SimpleNamespace(**locals())
 
 
@@ -60,7 +60,7 @@ def test_a_late_rviz_gets_valid_markers_and_the_overlay(shown):
     for marker in markers:
         check_visible(marker)
     names = sorted(marker.ns for marker in markers)
-    assert names == ["accepted", *["dab"] * 3, *["path"] * 3, "rejected", "spec"]
+    assert names == [*["dab"] * 3, *["path"] * 3, "rejected", "spec"]
     assert markers[-1].text == "hard"
     path = next(marker for marker in markers if marker.ns == "path")
     lowest = np.argmin([point.z for point in path.points])

@@ -6,7 +6,7 @@ import pytest
 
 from dab_lfd.drawing.figure import save_figure
 from dab_lfd.drawing.overlay import draw_overlay
-from dab_lfd.drawing.strokes import Route, Stroke, strokes_of
+from dab_lfd.drawing.strokes import Stroke, strokes_of
 from dab_lfd.robot.scene import Scene
 from dab_lfd.sim.animation import save_animation
 from dab_lfd.sim.lab import Lab
@@ -38,14 +38,12 @@ def test_the_overlay_marks_the_rendered_sponge_within_two_pixels(task, changes):
             assert np.linalg.norm(miss) < 2
 
 
-def test_routes_are_green_or_red_and_what_the_camera_cannot_see_is_left_out(task):
+def test_a_rejected_route_is_red_and_what_the_camera_cannot_see_is_left_out(task):
     world = World(Lab.load(), task)
     camera = Scene(None, world.intrinsics).camera(world.arm)
     black = np.zeros((540, 960, 3), np.uint8)
     across = np.linspace([0.5, -0.3, 0.7], [0.5, 0.0, 0.7], 9)
-    for accepted, channel in ((True, 1), (False, 0)):
-        drawn = draw_overlay(black, camera, [], 30, [Route(across, accepted)])
-        assert drawn.sum(axis=(0, 1)).argmax() == channel
+    assert draw_overlay(black, camera, [], 30, [across]).sum(axis=(0, 1)).argmax() == 0
     above = Stroke(np.arange(9), across + np.array([0, 0, 2]), np.ones(9))
     assert not draw_overlay(black, camera, [above], 30).any()
 

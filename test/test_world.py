@@ -48,6 +48,17 @@ def test_mujoco_and_pinocchio_agree_and_an_arm_without_commands_stays_put(name):
     assert np.allclose(world.state().effort, carried, atol=0.4)
 
 
+def test_a_users_urdf_may_have_meshes_and_a_base_frame_that_is_not_its_root(task):
+    room = """<link name="world"><visual><geometry><mesh filename="package://a/b.dae"/></geometry>
+      </visual></link><joint name="mount" type="fixed"><parent link="world"/>
+      <child link="base_link"/><origin xyz="1 2 0.3" rpy="0 0 1"/></joint></robot>"""
+    robot = task.robot.model_copy(update={"urdf": task.robot.urdf.replace("</robot>", room)})
+    for root in ("world", "floor"):
+        mounted = robot.model_copy(update={"urdf": robot.urdf.replace('"world"', f'"{root}"')})
+        world = World(LAB, task.model_copy(update={"robot": mounted}))
+        assert np.allclose(world.contact().place, world.arm.path(world.state().position), atol=1e-5)
+
+
 def test_the_watchdog_ends_a_press_whose_commands_stop(task):
     world = World(LAB, task)
     assert push(world, [0.5, -0.45, 0.62]).force > 12

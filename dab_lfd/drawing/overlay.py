@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from dab_lfd.arrays import Array, Image
-from dab_lfd.drawing.strokes import Route, Stroke, force_colours
+from dab_lfd.drawing.strokes import REJECTED, Stroke, force_colours
 from dab_lfd.robot.camera import Camera
 from dab_lfd.robot.scene import Scene
 from dab_lfd.skill import Skill
@@ -28,11 +28,14 @@ def draw_overlay(
     camera: Camera,
     strokes: Sequence[Stroke],
     limit: float,
-    routes: Sequence[Route] = (),
+    rejected: Sequence[Array] = (),
 ) -> Image:
-    """A copy of `picture` with each path and dab point, coloured by force up to `limit` N."""
+    """A copy of `picture` with each path and dab point, coloured by force up to `limit` N.
+
+    The `rejected` routes, each (K, 3) m, lie beneath in red.
+    """
     canvas, width = picture.copy(), max(round(picture.shape[1] / 900), 1)
-    lines = [(route.path, [route.colour] * len(route.path)) for route in routes]
+    lines = [(route, [REJECTED] * len(route)) for route in rejected]
     lines += [(stroke.path, force_colours(stroke.force, limit).tolist()) for stroke in strokes]
     for path, colours in lines:
         pixels = _pixels(camera, path)

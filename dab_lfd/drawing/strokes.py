@@ -15,6 +15,8 @@ from dab_lfd.skill import Skill
 
 MOST_STROKES = 20
 """More samples than this only hide each other."""
+REJECTED = (230, 40, 40)
+"""RGB, of a route that a preference model turned down."""
 
 _STEP = 0.05  # s
 # Turbo, less its darkest blues, which a shadow would swallow.
@@ -38,20 +40,6 @@ class Stroke:
     def dab_point(self) -> Array | None:
         """(3,) m: where it presses hardest, if it presses."""
         return self.path[self.force.argmax()] if self.force.any() else None
-
-
-@dataclass(frozen=True, eq=False)
-class Route:
-    """A way for the tool that a preference model has judged."""
-
-    path: Array
-    """(K, 3) m, in the base frame."""
-    accepted: bool
-
-    @property
-    def colour(self) -> tuple[int, int, int]:
-        """RGB."""
-        return (30, 200, 70) if self.accepted else (230, 40, 40)
 
 
 def strokes_of(skill: Skill, motions: Sequence[Trajectory], scene: Scene) -> list[Stroke]:

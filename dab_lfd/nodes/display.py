@@ -11,7 +11,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from dab_lfd.arrays import Array
 from dab_lfd.drawing.overlay import camera_of, draw_overlay, write_caption
-from dab_lfd.drawing.strokes import MOST_STROKES, Route, caption, force_colours, strokes_of
+from dab_lfd.drawing.strokes import caption, force_colours, strokes_of
 from dab_lfd.msg import Execution
 from dab_lfd.nodes.images import image_message
 from dab_lfd.nodes.inputs import JointInput
@@ -33,7 +33,7 @@ class _Request:
     skill: Skill
     spec: str
     dabs: Sequence[Trajectory]
-    routes: Sequence[Route]
+    rejected: Sequence[Array]
     scene: Scene
     joints: JointInput
 
@@ -60,16 +60,13 @@ class Display:
         dabs: Sequence[Trajectory],
         scene: Scene,
         joints: JointInput,
-        accepted: Sequence[Array] = (),
         rejected: Sequence[Array] = (),
     ) -> None:
         """Replace what is shown. Drawing is left for later, so that no reply waits for it.
 
-        `accepted` and `rejected` are routes, each (K, 3) m. A refused request has no `dabs`.
+        `rejected` holds a preference model's routes, each (K, 3) m. A refusal has no `dabs`.
         """
-        routes = [Route(path, accepted=False) for path in rejected[:MOST_STROKES]]
-        routes += [Route(path, accepted=True) for path in accepted[:MOST_STROKES]]
-        self._request = _Request(skill, caption(spec), dabs, routes, scene, joints)
+        self._request = _Request(skill, caption(spec), dabs, rejected, scene, joints)
         self._later.reset()
 
     def _draw(self) -> None:
@@ -79,15 +76,15 @@ class Display:
         skill, scene, robot = request.skill, request.scene, request.skill.task.robot
         strokes, limit = strokes_of(skill, request.dabs, scene), skill.task.limits.force
         markers = [Marker(action=Marker.DELETEALL)]
-        if strokes or request.routes:
-            markers += sample_markers(request.spec, strokes, limit, request.routes)
+        if strokes or request.rejected:
+            markers += sample_markers(request.spec, strokes, limit, request.rejected)
         for marker in markers:
             marker.header.frame_id = robot.base_frame if robot else ""
         self._samples.publish(MarkerArray(markers=markers))
         if not self._running:
             self._executed.publish(markers[0])
         if robot and scene.image is not None and (camera := camera_of(skill, scene)):
-            overlay = draw_overlay(scene.image, camera, strokes, limit, request.routes)
+            overlay = draw_overlay(scene.image, camera, strokes, limit, request.rejected)
             write_caption(overlay, request.spec)
             message = image_message(overlay)
             message.header.stamp = self._clock.now().to_msg()

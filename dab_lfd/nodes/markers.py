@@ -8,19 +8,18 @@ from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker
 
 from dab_lfd.arrays import Array
-from dab_lfd.drawing.strokes import Route, Stroke, force_colours
+from dab_lfd.drawing.strokes import REJECTED, Stroke, force_colours
 from dab_lfd.nodes.points import point_message
 
 
 def sample_markers(
-    caption: str, strokes: Sequence[Stroke], limit: float, routes: Sequence[Route]
+    caption: str, strokes: Sequence[Stroke], limit: float, rejected: Sequence[Array]
 ) -> list[Marker]:
     """Each path and its dab point, coloured by force up to `limit` N, and a caption above."""
-    markers = []
-    for index, route in enumerate(routes):
-        namespace = "accepted" if route.accepted else "rejected"
-        colours = np.tile(route.colour, (len(route.path), 1))
-        markers.append(line(namespace, index, route.path, colours, 0.001))
+    markers = [
+        line("rejected", index, route, np.tile(REJECTED, (len(route), 1)), 0.001)
+        for index, route in enumerate(rejected)
+    ]
     for index, stroke in enumerate(strokes):
         markers.append(line("path", index, stroke.path, force_colours(stroke.force, limit), 0.002))
         if stroke.dab_point is not None:
@@ -28,7 +27,7 @@ def sample_markers(
             markers.append(_marker("dab", index, Marker.SPHERE, (0.02, 0.02, 0.02), colour))
             markers[-1].pose.position = point_message(stroke.dab_point)
     text = _marker("spec", 0, Marker.TEXT_VIEW_FACING, (0.0, 0.0, 0.04), np.full(3, 255))
-    path = (strokes or routes)[0].path
+    path = strokes[0].path if strokes else rejected[0]
     text.pose.position = point_message(
         np.array([*path[:, :2].mean(axis=0), path[:, 2].max() + 0.1])
     )

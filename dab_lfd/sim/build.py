@@ -63,6 +63,7 @@ def _read_robot(robot: Robot, moving: set[str], posture: Mapping[str, float]) ->
         data.joint(joint.name).qpos = posture.get(joint.name, 0.0)
     mujoco.mj_kinematics(model, data)
     for body in spec.bodies[1:]:
+        # A root hangs so that the base frame, wherever it is in the tree, lands on the origin.
         parent = robot.base_frame if body.parent.name == "world" else body.parent.name
         above, placed = data.body(parent), data.body(body.name)
         position, turn = np.zeros(3), np.zeros(4)

@@ -32,7 +32,7 @@ def words_to_teach(lab: Lab, task: Task) -> list[str]:
     if unknown := [word for word in task.group_of if word not in lab.factor_of]:
         raise TaskError(
             f"The simulated teacher does not know {', '.join(unknown)}. Give each word to one of "
-            "the `factors` of a lab file, and name that file with `lab:` in the task file."
+            "the `factors` of a lab file, and give that file with --lab."
         )
     return list(task.group_of)
 

@@ -130,7 +130,7 @@ class Lab(Section):
     def of(cls, task: Task, origin: dict[str, Any] | None = None) -> Self:
         """The lab that a data set's or a model's `origin` records, or else the task's own."""
         simulated = (origin or {}).get("simulated")
-        return cls.model_validate(simulated) if simulated else cls.load(task.lab)
+        return cls.model_validate(simulated) if simulated else cls.load(_shipped(task.lab))
 
     def but(self, **changes: Any) -> Self:
         """This lab with some fields changed."""

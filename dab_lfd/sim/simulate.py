@@ -106,7 +106,7 @@ def demonstrate(world: World, word: str, rng: np.random.Generator, name: str = "
         position, effort, force, place, struck = _teleoperate(world, intent, rng)
         time = np.arange(len(force)) / RATE
         measured = measure(time, force, place, world.landmark)
-        if measured and went_well(lab, word, intent, measured, struck.any()):
+        if measured and went_well(lab, word, intent, measured, any(struck)):
             take = Take(name, Trajectory(time, position, effort), scene, (word,))
             return Demonstration(take, intent, measured, force, world.landmark)
     raise gave_up(word)

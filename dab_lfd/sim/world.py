@@ -52,7 +52,7 @@ class World:
         if task.robot is None or set(lab.home) != set(task.joints):
             raise TaskError(
                 "The task needs a `robot` section, and a lab whose `home` names its joints; "
-                f"this lab's are {', '.join(lab.home)}. Name another with `lab:` in the task file."
+                f"this lab's are {', '.join(lab.home)}. Give another with --lab."
             )
         self.lab, self.task, self.period = lab, task, 1 / rate
         self.robot = task.robot
