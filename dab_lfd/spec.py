@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -93,5 +94,5 @@ def _phrases(text: str, known: list[str]) -> Iterator[str]:
 
 def _tokens(text: str) -> tuple[str, ...]:
     # Symbols are kept, so that "!soft" or "soft < 5" is refused and not read as "soft".
-    text = text.casefold().replace("’", "'")
+    text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
     return tuple(re.findall(r"[^\W_]+(?:'[^\W_]+)?|[!~](?=\s*\w)|[^\w\s,;.:!?&+/()'\"“”-]", text))

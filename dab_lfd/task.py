@@ -13,7 +13,8 @@ from pydantic import (
     ValidationError,
     model_validator,
 )
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from dab_lfd.errors import TaskError
 from dab_lfd.files import CONFIG, URDF
@@ -154,11 +155,20 @@ class Task(Section):
 def read_yaml(file: Path) -> Any:
     """A user's YAML file. It is read as YAML 1.2, where "on" is a word and no key comes twice."""
     try:
-        fields = YAML(typ="safe", pure=True).load(file.read_bytes())
+        # Text copied from a web page is often indented with no-break spaces.
+        text = file.read_text(encoding="utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")
+        fields = YAML(typ="safe", pure=True).load(text)
     except OSError as error:
         raise TaskError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        raise TaskError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
+    except MarkedYAMLError as error:
+        raise TaskError(
+            f"{file} is not valid YAML: line {error.problem_mark.line + 1}: {error.problem}. "
+            "Correct it, and indent with spaces."
+        ) from error
     except YAMLError as error:
-        raise TaskError(f"{file} is not valid YAML: {error}") from error
+        raise TaskError(f"{file} is not valid YAML. Check the path.") from error
     if fields is None:
         raise TaskError(f"{file} is empty. Start from a copy of {CONFIG / DEFAULT_TASK}.yaml.")
     return fields

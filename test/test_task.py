@@ -20,9 +20,11 @@ def test_the_shortest_task_has_no_camera_and_no_urdf(tmp_path):
         Arm(task)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_task_saved_on_windows_is_the_same_task(tmp_path, encoding):
-    assert load(tmp_path, SHORT.replace("\n", "\r\n"), encoding) == load(tmp_path, SHORT)
+def test_a_task_pasted_from_a_page_and_saved_on_windows_is_the_same_task(tmp_path):
+    pasted = SHORT.replace("\n", "\r\n").replace(" ", "\N{NO-BREAK SPACE}")
+    assert load(tmp_path, pasted, "utf-8-sig") == load(tmp_path, SHORT)
+    with pytest.raises(TaskError, match="Save it as UTF-8"):
+        load(tmp_path, SHORT, "utf-16")
 
 
 def test_words_that_yaml_would_take_for_something_else_stay_words(tmp_path):
@@ -35,7 +37,7 @@ def test_words_that_yaml_would_take_for_something_else_stay_words(tmp_path):
     ("text", "message"),
     [
         ("", "is empty"),
-        ("joints: [a", "not valid YAML"),
+        (SHORT.replace("  ", "\t"), "not valid YAML: line 3"),
         (SHORT + "topic: /x\n", "topic"),
         (SHORT + "  pace: [slow]\n", "two words or more"),
         (SHORT + "  pace: [slow, over]\n", "'over' is listed twice"),
