@@ -4,6 +4,6 @@ from setuptools import find_packages, setup
 
 setup(
     packages=find_packages(include=["dab_lfd", "dab_lfd.*"]),
-    package_data={"dab_lfd": ["share/config/*", "share/urdf/*", "*/templates/*"]},
+    package_data={"dab_lfd": ["share/config/**/*", "share/urdf/*", "*/templates/*"]},
     include_package_data=False,
 )
