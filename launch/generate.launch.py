@@ -17,7 +17,7 @@ def generate_launch_description():
         ),
         argument("model", "model", "A model file. When it changes, the new one is taken up."),
         argument("part", "all", Part.__doc__, Part),
-        argument("task", "", "The task to control, for as long as the model is missing."),
+        argument("task", "", "The controller's task. Empty: the model's own."),
         argument("preference", "", "A preference model that routes dabs. Empty: none."),
         SIM,
         LAB,

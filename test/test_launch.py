@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
-from dab_lfd.srv import GenerateDab
 from ros_helpers import probing
 from sketches import TASK, Studio
 from std_srvs.srv import Trigger
 
 from dab_lfd.demos.dataset import DataSet
 from dab_lfd.skill import Skill
+from dab_lfd.srv import GenerateDab
 
 # Not `launch`: our folder of that name imports as an empty package.
 pytest.importorskip("launch_ros.actions")

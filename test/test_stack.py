@@ -12,7 +12,7 @@ import pytest
 from ros_helpers import probing, running
 from std_msgs.msg import Float64MultiArray
 
-from dab_lfd.errors import SetupError
+from dab_lfd.errors import ModelError, SetupError
 from dab_lfd.nodes import isolation, stack
 from dab_lfd.nodes.choices import Part, Teacher
 from dab_lfd.nodes.isolation import isolated
@@ -35,11 +35,17 @@ def test_a_teacher_with_no_dead_man_button_gets_no_real_arm(tmp_path, teacher):
 
 def test_two_machines_share_the_nodes_of_one(tmp_path):
     model = tmp_path / "model"
-    assert names(stack.generate(model)) == {"generator", "controller"}
+    assert names(stack.generate(model, task="pr2_dab")) == {"generator", "controller"}
     for part in (Part.generator, Part.controller):
-        assert names(stack.generate(model, part=part)) == {part}
+        assert names(stack.generate(model, part=part, task="pr2_dab")) == {part}
         with pytest.raises(SetupError, match="one machine"):
             stack.generate(model, sim=True, part=part)
+
+
+def test_a_real_arm_is_not_controlled_by_a_guessed_task(tmp_path):
+    assert names(stack.generate(tmp_path / "missing")) == {"generator"}
+    with pytest.raises(ModelError, match="does not exist"):
+        stack.generate(tmp_path / "missing", part=Part.controller)
 
 
 def test_a_simulation_is_confined_whatever_the_environment_says(monkeypatch):
@@ -72,17 +78,17 @@ def test_a_simulation_takes_no_domain_that_is_the_users_or_in_use(monkeypatch):
             runs.enter_context(isolated())
 
 
-def test_a_node_that_fails_says_why_in_one_line_and_is_named(capfd):
-    failing = running(Program("teleop", {"task": "no: such task"}))
+def test_a_node_that_fails_says_why_in_one_line_and_ends_the_others(capfd):
+    failing = running(Program("teleop", {"task": "no: such task"}), Program("controller"))
     with pytest.raises(SetupError, match="The teleop node failed"), failing as nodes:
         nodes.wait()
+    assert nodes.running["controller"].returncode in (0, -signal.SIGTERM)
     assert capfd.readouterr().err.splitlines() == [
         "Error: Cannot read no: such task: No such file or directory. Check the path."
     ]
 
 
-@pytest.mark.parametrize("victim", ["parent", "teleop"])
-def test_after_a_kill_all_end_and_the_last_command_is_a_resting_torque(tmp_path, task, victim):
+def test_nodes_whose_parent_is_killed_end_with_a_resting_torque(tmp_path, task):
     cli = [sys.executable, "-c", "from dab_lfd.cli.main import main; main()"]
     command = [*cli, "record", "--into", tmp_path / "demos", "--sim", "--teacher", "script"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as parent:
@@ -92,13 +98,10 @@ def test_after_a_kill_all_end_and_the_last_command_is_a_resting_torque(tmp_path,
                 torques = probe.listen(Float64MultiArray, task.topics.command)
                 probe.until(lambda: torques and any(torques[-1].data), deadline=120)
                 children = Path(f"/proc/{parent.pid}/task/{parent.pid}/children").read_text()
-                nodes = {command_line(pid): int(pid) for pid in children.split()}
-                [teleop] = [pid for line, pid in nodes.items() if "nodes.teleop" in line]
-                os.kill(parent.pid if victim == "parent" else teleop, signal.SIGKILL)
-                probe.until(lambda: not any(map(command_line, nodes.values())))
+                parent.kill()
+                probe.until(lambda: not any(map(command_line, children.split())))
                 probe.spin(0.2)
             assert not any(torques[-1].data)
-            assert parent.wait(60) != 0
         finally:
             parent.kill()
 

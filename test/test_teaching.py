@@ -8,9 +8,6 @@ import termios
 
 import numpy as np
 import pytest
-from dab_lfd.action import Train
-from dab_lfd.msg import RecorderStatus, Truth
-from dab_lfd.srv import GenerateDab, SetWord
 from fake_vive import GRIP, MENU, OUT_OF_RANGE, TOUCHPAD, TRIGGER, FakeVive
 from geometry_msgs.msg import PoseStamped
 from rclpy.action import ActionClient
@@ -18,7 +15,9 @@ from ros_helpers import probing, running
 from sensor_msgs.msg import JointState, Joy
 from std_srvs.srv import Trigger
 
+from dab_lfd.action import Train
 from dab_lfd.demos.dataset import DataSet
+from dab_lfd.msg import RecorderStatus, Truth
 from dab_lfd.nodes import stack
 from dab_lfd.nodes.choices import Teacher
 from dab_lfd.nodes.hand import CONTROLLER, JOY, TARGET
@@ -27,6 +26,7 @@ from dab_lfd.nodes.processes import Program
 from dab_lfd.nodes.runner import LATCHED
 from dab_lfd.robot.arm import Arm
 from dab_lfd.sim.lab import Lab
+from dab_lfd.srv import GenerateDab, SetWord
 
 
 class Person:

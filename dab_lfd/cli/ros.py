@@ -44,7 +44,9 @@ def serve(
     model: ModelPath,
     sim: Sim = False,
     part: Annotated[Part, typer.Option(help=Part.__doc__)] = Part.all,
-    task: Annotated[str, typer.Option(help="A task file, for as long as MODEL is missing.")] = "",
+    task: Annotated[
+        str, typer.Option(help="The controller's task. Default: the model's own.")
+    ] = "",
     preference: Annotated[str, typer.Option(help="A preference model that routes dabs.")] = "",
     lab: Lab = "",
     parameters: Parameters = PARAMETERS,

@@ -95,20 +95,22 @@ def generate(
     preference: str = "",
     lab: str = "",
 ) -> Stack:
-    """Generate dabs and execute them. Until `model` exists, the robot is that of `task`."""
+    """Generate dabs and execute them. The controller follows `task`, or else the model's own."""
     from dab_lfd.skill import Skill
 
     if sim and part != Part.all:
         raise SetupError("A simulation stays on one machine. Run all of its parts together.")
-    if model.exists():
+    if not task and (model.exists() or part == Part.controller):
         loaded, given = Skill.load(model).task, {"model": str(model)}
     else:
         loaded, given = Task.load(task or DEFAULT_TASK), {"task": task or DEFAULT_TASK}
     programs = []
     if part != Part.controller:
         programs.append(Program("generator", {"model": str(model), "preference": preference}))
-    # A task that says nothing of commanding its arm still has samples to draw.
-    if part == Part.controller or (part == Part.all and loaded.robot and loaded.topics.command):
+    # The generator can wait for its model, but a real arm's limits are not ours to guess.
+    known = sim or task or model.exists()
+    controllable = known and loaded.robot and loaded.topics.command
+    if part == Part.controller or (part == Part.all and controllable):
         programs.append(Program("controller", {**given, "simulated": sim}))
     return Stack((*programs, *_robot(sim, given, lab)), loaded)
 
