@@ -1,6 +1,6 @@
 """A simulated PR2 that has learned to dab: ros2 launch dab_lfd demo.launch.py"""
 
-from launch.actions import ExecuteProcess, LogInfo, OpaqueFunction
+from launch.actions import ExecuteProcess, LogInfo, OpaqueFunction, Shutdown
 
 from dab_lfd.nodes import stack
 from dab_lfd.nodes.launching import RVIZ, Arguments, argument, describe
@@ -29,7 +29,7 @@ def step(arguments, then):
     return ExecuteProcess(
         cmd=["dab-lfd", *arguments],
         output="screen",
-        on_exit=lambda event, context: then if event.returncode == 0 else None,
+        on_exit=lambda event, context: then if event.returncode == 0 else Shutdown(),
     )
 
 

@@ -7,10 +7,10 @@ from scipy.spatial.transform import Rotation
 from dab_lfd.control.compliance import STIFFNESS, Compliance, displacement
 from dab_lfd.control.teleop import Teleop
 from dab_lfd.robot.arm import Arm
-from dab_lfd.task import Limits
+from dab_lfd.sim.lab import Lab
+from dab_lfd.task import Limits, Task
 
 DT = 0.01
-READY = np.array([-1.016, -0.037, -1.4, -1.445, -1.555, -1.745, 0.434])
 
 
 def pose(x=0.0, y=0.0, z=0.0, yaw=0.0, pitch=0.0):
@@ -77,38 +77,41 @@ def test_a_blocked_tool_is_pressed_up_to_the_force_limit_and_eased_on_release():
     assert STIFFNESS * displacement(TOOL, target)[2] == pytest.approx(-3)
 
 
-def settle(arm, target, rate, heavier=1.0, table=-np.inf):
+def settle(arm, start, target, rate, heavier=1.0, table=-np.inf):
     """Final positions, speeds and contact force of a frictionless arm whose torques come late."""
-    law = Compliance(arm, READY, 1 / rate)
-    q, speed, late = READY.copy(), np.zeros(7), np.zeros(7)
+    law = Compliance(arm, start, 1 / rate)
+    q, speed, late = start.copy(), np.zeros(7), law.torque(start, np.zeros(7), arm.pose(start))
     for step in range(2500):
         if step % (1000 // rate) == 0:
             torque, late = late, law.torque(q, speed, target)
         force = 2000 * max(table - arm.pose(q)[2, 3], 0)
-        speed += np.linalg.solve(heavier * arm.mass(q), torque + force * arm.jacobian(q)[2]) / 1000
+        weight = 0 if arm.task.robot.compensates_gravity else arm.gravity(q)
+        net = torque - weight + force * arm.jacobian(q)[2]
+        speed += np.linalg.solve(heavier * arm.mass(q), net) / 1000
         q += speed / 1000
     return q, speed, force
 
 
+def at_home(name):
+    task = Task.load(name)
+    return Arm(task), np.array([Lab.of(task).home[joint] for joint in task.joints])
+
+
+@pytest.mark.parametrize("name", ["pr2_dab", "panda_dab"])
 @pytest.mark.parametrize("rate", [100, 1000])
 @pytest.mark.parametrize("heavier", [0.5, 1.5])
-def test_the_arm_settles_on_the_target_with_its_masses_off_by_half(task, rate, heavier):
-    arm = Arm(task)
-    target = pose(0.02, -0.02, 0.02) @ arm.pose(READY) @ pose(yaw=0.2)
-    q, speed, _ = settle(arm, target, rate, heavier)
+def test_the_arm_settles_on_the_target_with_its_inertia_off_by_half(name, rate, heavier):
+    arm, home = at_home(name)
+    target = pose(0.02, -0.02, 0.02) @ arm.pose(home) @ pose(yaw=0.2)
+    q, speed, _ = settle(arm, home, target, rate, heavier)
     assert np.abs(displacement(arm.pose(q), target)).max() < 2e-3
     assert np.abs(speed).max() < 0.02
 
 
-def test_pushing_further_presses_harder(task):
-    arm = Arm(task)
-    tool = arm.pose(READY)
-    light, firm = (settle(arm, pose(z=-z) @ tool, 100, table=tool[2, 3])[2] for z in (0.01, 0.03))
+def test_pushing_further_presses_harder():
+    arm, home = at_home("pr2_dab")
+    tool = arm.pose(home)
+    light, firm = (
+        settle(arm, home, pose(z=-z) @ tool, 100, table=tool[2, 3])[2] for z in (0.01, 0.03)
+    )
     assert light > 2 and 2.5 * light < firm < STIFFNESS * 0.03
-
-
-def test_an_arm_that_does_not_float_is_carried(task):
-    robot = task.robot.model_copy(update={"compensates_gravity": False})
-    arm = Arm(task.model_copy(update={"robot": robot}))
-    torque = Compliance(arm, READY, DT).torque(READY, np.zeros(7), arm.pose(READY))
-    assert torque == pytest.approx(arm.gravity(READY).clip(-arm.limits.effort, arm.limits.effort))
