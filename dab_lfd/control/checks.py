@@ -3,6 +3,7 @@
 import numpy as np
 
 from dab_lfd.arrays import Array
+from dab_lfd.control.feedback import State
 from dab_lfd.errors import SafetyError
 from dab_lfd.robot.arm import Arm
 from dab_lfd.robot.trajectory import Trajectory
@@ -10,6 +11,23 @@ from dab_lfd.robot.trajectory import Trajectory
 LONGEST = 120.0
 """s."""
 MOST_POINTS = 20_000
+
+_LEAST_INERTIA = 1e-6  # kg·m²
+
+
+def check_robot(arm: Arm, state: State, presses: bool) -> None:
+    """What the task's output needs of the robot."""
+    if arm.task.control.output == "torque":
+        if np.linalg.eigvalsh(state.geometry.mass)[0] < _LEAST_INERTIA:
+            raise SafetyError(
+                "Refused: the gains come from the URDF's inertias, and a joint moves none. "
+                "Give every moving link an <inertial>."
+            )
+    elif presses and state.effort is None:
+        raise SafetyError(
+            "Refused: the joint states have no efforts, so a press could be neither felt nor "
+            "limited. Have the driver report them."
+        )
 
 
 def check_form(trajectory: Trajectory, joints: int) -> None:

@@ -11,7 +11,8 @@ from dab_lfd.control.touch import Touch
 
 _JOINT_ERROR = 0.4  # rad
 _OVERSPEED = 1.5  # times the limit, to which the sample has been held already
-_MODEL_ERROR = 15.0  # N for each m/s of the tool: the faster the arm, the less its model explains.
+# The faster the tool, the less the model explains, the more so if speeds are estimated.
+_MODEL_ERROR = {False: 20.0, True: 50.0}  # N for each m/s
 _FOLLOWER_LAG = 0.3  # s by which another controller may trail its target
 
 
@@ -22,6 +23,7 @@ def find_fault(dab: Dab, state: State, law: Hybrid, touch: Touch) -> str | None:
     if state.jumped:
         return "The joint states jumped. Check that only the robot's driver publishes them."
     speed = math.hypot(*state.jacobian @ state.speed)
+    pace = math.hypot(*state.jacobian @ law.reference_speed)
     if speed > _OVERSPEED * limits.tool_speed:
         return (
             f"The tool moved at {speed:.2f} m/s, past limits.tool_speed. Check the URDF's masses."
@@ -36,13 +38,13 @@ def find_fault(dab: Dab, state: State, law: Hybrid, touch: Touch) -> str | None:
                 f"Too much force: {dab.force:.1f} N where {press.force:.1f} N was asked. "
                 "Check what the tool met."
             )
-    elif touch.surprise > limits.collision_force + _MODEL_ERROR * speed:
+    elif touch.surprise > limits.collision_force + _MODEL_ERROR[state.estimated] * max(speed, pace):
         return f"Contact in free space, of {touch.surprise:.0f} N. Clear the arm's way."
 
-    error, wanted = law.reference - state.q, law.reference_speed
+    error = law.reference - state.q
     lag = 0.0 if task.control.output == "torque" else _FOLLOWER_LAG
     distance = math.hypot(*state.jacobian @ error)
-    if distance > limits.tracking_error + lag * math.hypot(*state.jacobian @ wanted):
+    if distance > limits.tracking_error + lag * pace:
         return (
             f"Tracking error: the tool is {1000 * distance:.0f} mm from its path. Check that "
             f"the arm is free, and that its controller listens on {task.topics.command}."

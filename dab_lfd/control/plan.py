@@ -2,27 +2,33 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from dab_lfd.arrays import Array
 from dab_lfd.control import checks
 from dab_lfd.control.compliance import displacement
-from dab_lfd.control.feedback import invert
 from dab_lfd.errors import SafetyError
 from dab_lfd.robot.arm import Arm
-from dab_lfd.robot.efforts import EffortModel
+from dab_lfd.robot.efforts import CLEARANCE, EffortModel
+from dab_lfd.robot.ik import reach
 from dab_lfd.robot.press import Press, find_press
 from dab_lfd.robot.trajectory import Trajectory, interpolate
+
+SOFTEST = 500.0
+"""N/m: the softest contact that is expected."""
 
 _STEP = 0.02  # s between the plan's points
 _SHIFT_STEP = 0.2  # s between the poses at which a change of height is solved for
 _APPROACH_SPEED = 0.3  # m/s at the tool, at most
 _APPROACH_JOINT_SPEED = 1.0  # rad/s
 _APPROACH_ACCELERATION = 1.0  # m/s²
-_PEAK_SPEED, _PEAK_ACCELERATION = 1.875, 5.77  # of `glide` over a unit of way and of time
+_PEAK_SPEED, _PEAK_ACCELERATION = 1.5, 6.0  # of `glide` over a unit of way and of time
 _BLEND = 2.5  # search ranges above the surface, from where the path is bent to end above it
-_JOINT_MARGIN = 0.1  # rad: robots enforce soft limits inside the URDF's hard ones.
+_LANDING = 0.008  # m above the surface at which a sample has all but arrived
+_LINING_UP = 0.6  # s
+_WIPE = 0.015  # m: a tool that travels farther on the plateau means to.
 _SPEED_PER_FORCE = 0.0025  # m/s for each N of the press
 _EXTRA_TIME = 4.7  # s that the approach and the search may add to a sample
 _SAME_PLACE = 0.003  # m
@@ -51,16 +57,24 @@ class Plan:
         checks.check_joints(arm, motion)
         motion = motion.resampled(_STEP)
         self.duration = motion.duration
-        self.press = self._find_press(motion)
         self._time, self._position = motion.time, motion.position
         self._path = arm.path(motion.position)
+        self.press = self._find_press(motion)
         checks.check_tool(arm, motion.time, self._path, self.press.force if self.press else 0.0)
 
         self.feels = self.press is not None and arm.task.control.output != "position"
         """Whether the surface is felt for. If not, the sample is replayed as it is."""
-        self.surface = self.height(self.press.touch) if self.press else -np.inf
+        self.surface = self._find_surface(self.press) if self.press else -np.inf
         """m: the tool's height where the sample touches."""
+        self.give = (
+            self.press and (self.surface - self.height(self.press.plateau)) / self.press.force
+        )
+        """m by which the sample's tool sinks in for each N."""
+        self.arrival = self.press.touch if self.press else np.inf
+        """s in the sample from which the tool may touch."""
         self._range = arm.task.control.search_range
+        if self.press and self.feels:
+            self._straighten_landing(self.press)
         self._shifts = self._solve_shifts() if self.feels else np.zeros((1, 2, len(start)))
         self.first = self.position(0.0, self.clear_height(0.0))
         self.approach = self._time_approach()
@@ -101,8 +115,10 @@ class Plan:
     def _find_press(self, motion: Trajectory) -> Press | None:
         if not self.sample.presses:
             return None
-        efforts = self.sample.efforts
-        press = efforts and find_press(motion.time, efforts.force(self.arm, motion))
+        # What the model of free motion misses high up in the air must not pass for a press.
+        efforts, height = self.sample.efforts, self._path[:, 2]
+        low = height < height.min() + CLEARANCE
+        press = efforts and find_press(motion.time, low * efforts.force(self.arm, motion))
         if press is None:
             raise SafetyError(
                 "Refused: the skill presses, but this sample's efforts show no clear press. "
@@ -110,14 +126,36 @@ class Plan:
             )
         return press
 
+    def _find_surface(self, press: Press) -> float:
+        """From how the tool sinks under load: the fitted touch may lie well up in the air."""
+        halfway, sunk = self.height((press.touch + press.plateau) / 2), self.height(press.plateau)
+        return sunk + min(max(2 * (halfway - sunk), 0.0), press.force / SOFTEST)
+
+    def _straighten_landing(self, press: Press) -> None:
+        """Come straight down on the plateau's place, since the tool will grip where it lands.
+
+        The search takes the place of the sample's own last, slow millimetres.
+        """
+        time, position, height = self._time, self._position, self._path[:, 2]
+        clear = np.flatnonzero((time < press.plateau) & (height > self.surface + _LANDING))
+        arrival = clear[-1] if len(clear) else 0
+        first, last = np.searchsorted(time, [press.plateau, press.release]).clip(
+            arrival, len(time) - 1
+        )
+        if np.ptp(self._path[first : last + 1, :2], axis=0).max() > _WIPE:
+            last = first
+        landing = position[first : last + 1].mean(axis=0)
+        landing = _raised(self.arm, landing[None], height[arrival] - self.arm.pose(landing)[2, 3])
+        nearness = np.clip(1 - (time[arrival] - time[:arrival]) / _LINING_UP, 0, 1)
+        position[:arrival] += glide(nearness)[:, None] * (landing - position[arrival])
+        position[arrival : last + 1] = landing
+        self.arrival, self._path = float(time[arrival]), self.arm.path(position)
+
     def _solve_shifts(self) -> Array:
         """(K, 2, joints): a parabola through the poses one search range above and below."""
         times = np.linspace(0, self.duration, round(self.duration / _SHIFT_STEP) + 2)
         poses = interpolate(times, self._time, self._position)
-        up, down = (
-            np.array([_raised(self.arm, q, by) - q for q in poses])
-            for by in (self._range, -self._range)
-        )
+        up, down = (_raised(self.arm, poses, by) - poses for by in (self._range, -self._range))
         return np.stack([(up - down) / 2, (up + down) / 2], axis=1)
 
     def _choose_search_speed(self) -> float:
@@ -148,10 +186,9 @@ class Plan:
         )
 
 
-def glide(share: float) -> float:
-    """From 0 to 1 with the least jerk, as `share` goes from 0 to 1 and beyond."""
-    share = min(share, 1.0)
-    return share**3 * (10 - 15 * share + 6 * share**2)
+def glide(share: Any) -> Any:
+    """A smooth step from 0 to 1, for a number or an array of them between 0 and 1."""
+    return share * share * (3 - 2 * share)
 
 
 def _by_nearest_turn(arm: Arm, trajectory: Trajectory, start: Array) -> Trajectory:
@@ -160,18 +197,9 @@ def _by_nearest_turn(arm: Arm, trajectory: Trajectory, start: Array) -> Trajecto
     return Trajectory(trajectory.time - trajectory.time[0], position, trajectory.effort)
 
 
-def _raised(arm: Arm, q: Array, by: float) -> Array:
-    """The positions that hold the tool `by` m higher than `q` does, within the joints' limits."""
-    goal = arm.pose(q)
-    goal[2, 3] += by
-    lower = np.minimum(arm.limits.lower + _JOINT_MARGIN, q)
-    upper = np.maximum(arm.limits.upper - _JOINT_MARGIN, q)
-    free = np.ones(len(q), dtype=bool)
-    for _ in range(3):
-        wanted = q + invert(arm.jacobian(q) * free) @ displacement(arm.pose(q), goal)
-        q = np.clip(wanted, lower, upper)
-        free &= q == wanted
-    return q
+def _raised(arm: Arm, poses: Array, by: float) -> Array:
+    """(n, joints): the positions that hold the tool `by` m higher than `poses` do."""
+    return reach(arm, poses, arm.path(poses) + np.array([0, 0, by]))[0]
 
 
 def _read(table: Array, share: float) -> Array:

@@ -10,55 +10,73 @@ import math
 from dab_lfd.arrays import Array
 from dab_lfd.control.feedback import State
 from dab_lfd.control.hybrid import Goal
+from dab_lfd.control.plan import SOFTEST, glide
 from dab_lfd.robot.press import Press
 
 _HANDOVER = 0.01  # s from position control to force control
 _LATE = 0.04  # s from a touch to when it is felt
+_AT_TOUCH = 1.5  # N by then
 _KEEP_TOUCH = 1.0  # N
-_SOFTEST = 500.0  # N/m
-_DITHER = 30.0  # Hz: above an arm's resonance on hard contact, and within reach of a 100 Hz loop
+_YIELDING = 200.0  # N/m: anything softer is air.
+_DOUBT = 0.003  # m
+_STRAY = 0.015  # m
+_DITHER = 70.0, 190.0  # rad/s. The slower it is, the sooner the force settles,
+_ABOVE_RESONANCE = 5.0  # but it must stay this far above the arm's bouncing on the surface.
+_MASS = 8.0  # kg
 _QUIETING = 1.0  # s in which the dither dies away on the plateau, where friction may then hold
-_LEAN = 0.7  # of the friction that is overcome outright while the force changes quickly
-_QUICK = 20.0  # N/s
+_LEAN = 0.8  # of the friction that is overcome outright while the tool sinks in or comes out
+_SINKING = 0.003  # m/s
 _INTEGRAL = 5.0  # 1/s, on a sensor's error
 _LARGEST_CORRECTION = 5.0  # N
 
 
 class Pressing:
-    """Follows `press` from a touch of `felt` N at the height `surface` m."""
+    """Follows `press` from a touch at the height `surface` m."""
 
-    def __init__(self, press: Press, surface: float, felt: float, sensed: bool) -> None:
-        """`sensed` says that forces come from a sensor, so that the loop can be closed on them."""
-        self.press, self.surface, self._first_felt, self._sensed = press, surface, felt, sensed
+    def __init__(self, press: Press, surface: float, give: float, sensed: bool) -> None:
+        """`give` is the sample's contact in m/N. If the force is `sensed`, the loop is closed."""
+        self.press, self.surface, self._give, self._sensed = press, surface, give, sensed
         # A tenth of the force is there by now, which the smooth step has after a fifth of its time.
         self.start = press.touch + 0.2 * (press.plateau - press.touch) + _LATE
         """s in the sample."""
-        self._compliance = self._correction = 0.0
+        self._compliance = self._correction = self._phase = 0.0
 
     def goal(self, time: float, position: Array, state: State, felt: float) -> Goal:
         """The goal at `time` s in the sample, while the tool presses with `felt` N."""
         press, since = self.press, time - self.start
         force, rate = self._wanted(time)
         if time < press.plateau:
-            # The contact counts as rigid until the tool has been seen to sink into it.
-            sunk = max(self.surface - state.height, 0.0)
-            self._compliance = min(sunk / (max(felt - self._first_felt, 0.0) + 1.0), 1 / _SOFTEST)
+            # The sample's word for how the contact gives counts less, the more has been felt.
+            sunk = max(self.surface - state.height, 0.0) + self._give * _AT_TOUCH
+            self._compliance = min(sunk / max(felt, _AT_TOUCH), 1 / SOFTEST)
         if self._sensed:
             self._correct(force - felt, rate, state.dt)
 
-        lean = _LEAN * math.tanh(rate / _QUICK)
+        sinking = self._compliance * rate
+        lean = _LEAN * math.tanh(sinking / _SINKING)
+        resonance = 1 / math.sqrt(_MASS * self._compliance + 1e-9)
+        self._phase += min(max(_ABOVE_RESONANCE * resonance, _DITHER[0]), _DITHER[1]) * state.dt
         loudness = 1.0 if self._sensed else min(max(1 - (time - press.plateau) / _QUIETING, 0), 1)
-        friction = lean - (1 - abs(lean)) * loudness * math.sin(2 * math.pi * _DITHER * since)
+        friction = lean - (1 - abs(lean)) * loudness * math.sin(self._phase)
         selection = min(since / _HANDOVER, 1.0)
         force = selection * (force + self._correction)
-        return Goal(position, force, selection, self._compliance * rate, friction)
+        return Goal(position, force, selection, sinking, friction)
+
+    def was_mistaken(self, time: float, state: State, felt: float) -> bool:
+        """Whether the touch was noise: the tool has sunk on, and only `felt` N oppose it."""
+        sunk = self.surface - state.height
+        return time < self.press.plateau and sunk > _DOUBT and felt < _YIELDING * sunk
+
+    def has_lost_surface(self, state: State) -> bool:
+        """Whether the tool is farther from where it touched than any sponge would explain."""
+        return not -_STRAY < self.surface - state.height < _STRAY + self.press.force / SOFTEST
 
     def _wanted(self, time: float) -> tuple[float, float]:
         """N and N/s of the smooth trapezoid that was fitted to the sample's force."""
         press, rising = self.press, time < self.press.release
         start, end = (press.touch, press.plateau) if rising else (press.leave, press.release)
         share = min(max((time - start) / (end - start), 0.0), 1.0)
-        force = press.force * share * share * (3 - 2 * share)
+        force = press.force * glide(share)
         least = min(_KEEP_TOUCH, press.force / 2) if rising else 0.0
         return max(force, least), press.force * 6 * share * (1 - share) / (end - start)
 

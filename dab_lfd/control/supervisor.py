@@ -7,25 +7,22 @@ from dataclasses import dataclass
 import numpy as np
 
 from dab_lfd.arrays import Array
-from dab_lfd.control.compliance import Compliance
+from dab_lfd.control.checks import check_robot
+from dab_lfd.control.compliance import STIFFNESS, Compliance
 from dab_lfd.control.dab import Dab, Reached
 from dab_lfd.control.feedback import Feedback, State
 from dab_lfd.control.free_arm import FreeArm, resting_torque
 from dab_lfd.control.guards import find_fault
-from dab_lfd.control.hybrid import Command, Goal, Hybrid
-from dab_lfd.control.plan import Plan, Sample, glide
+from dab_lfd.control.hold import Hold
+from dab_lfd.control.hybrid import Command, Hybrid
+from dab_lfd.control.plan import Plan, Sample
 from dab_lfd.control.touch import Touch
 from dab_lfd.errors import SafetyError
 from dab_lfd.robot.arm import Arm
 
-STALE = 0.25
-"""s without feedback, after which the arm is let go."""
-
-_FADE = 0.2  # s in which a force ramps off
-_RETREAT = 0.03  # m
-_RETREAT_TIME = 0.7  # s
+_LETTING_GO = 0.1  # s in which the last command fades into rest
 _TEACHER_SILENCE = 0.2  # s
-_LEASH = 0.3  # rad of any joint
+_TEACHER_SLACK = 0.05  # m that the tool may move while a target is on its way
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,32 +38,24 @@ class Outcome:
         return f"Pressed with {self.reached}." if self.reached else "Done."
 
 
-@dataclass(eq=False)
-class _Hold:
-    """Staying at `position`, after backing off by `retreat` while `force` ramps off."""
-
-    position: Array
-    retreat: Array | float = 0.0
-    force: float = 0.0
-    time: float = 0.0
-
-
 class Supervisor:
-    """Commands nothing until it is asked for a motion, and holds the arm ever after."""
+    """Commands nothing until it is asked for a motion. With torques it holds the arm ever after."""
 
     def __init__(self, arm: Arm) -> None:
         self.feedback = Feedback(arm)
         self.dab: Dab | None = None
         """The dab that is running, its retreat included."""
         self.outcome: Outcome | None = None
-        """Of the latest dab, once the arm has come to rest."""
-        self.command: Command | None = None
-        self._active: tuple[Hybrid, Touch] | None = None
+        """Of the latest dab, once it has ended."""
+        self._torques = arm.task.control.output == "torque"
+        self._posture: Mapping[str, float] = {}
         self._free: FreeArm | None = None
-        self._hold: _Hold | None = None
+        self._active: tuple[Hybrid, Touch] | None = None
+        self._hold: Hold | None = None
         self._fault: str | None = None
         self._teacher: tuple[Compliance, Array] | None = None
         self._teacher_silence = 0.0
+        self._command: Command | None = None
         self._resting = False
 
     @property
@@ -75,10 +64,11 @@ class Supervisor:
         return self.feedback.arm
 
     def stand(self, posture: Mapping[str, float]) -> None:
-        """Take note of where the joints outside the task are; rad or m."""
-        self.feedback.arm = self.arm.at(posture)
-        if self.dab is not None and (moved := self.dab.plan.misplacement(self.arm)):
-            self.stop(f"During the dab, {moved}. Ask for a new sample.")
+        """Take note of where the robot says that the joints outside the task are; rad or m."""
+        if posture != self._posture:
+            self._posture, self.feedback.arm = dict(posture), self.arm.at(posture)
+            if self.dab is not None and (moved := self.dab.plan.misplacement(self.arm)):
+                self.stop(f"During the dab, {moved}. Ask for a new sample.")
 
     def start(self, sample: Sample) -> None:
         """Begin a dab, or raise a `SafetyError` and change nothing."""
@@ -86,34 +76,27 @@ class Supervisor:
         if self.dab is not None:
             raise SafetyError("Refused: a dab is running. Wait for its end, or call stop_dab.")
         if self._teacher is not None:
-            raise SafetyError(
-                "Refused: a teacher is moving the arm. Let go of the dead-man button."
-            )
+            raise SafetyError("Refused: a teacher has the arm. Let go of the dead-man button.")
         if state is None:
             raise SafetyError("Refused: no joint states have come. Start the robot's driver.")
-        if sample.presses and state.effort is None and self.arm.task.control.output != "torque":
-            raise SafetyError(
-                "Refused: the joint states have no efforts, so a press could not be felt or "
-                "limited. Have the driver report them."
-            )
-        plan = Plan(self.arm, sample, state.q)
-        self._free = FreeArm(self.arm, sample.efforts, plan.first)
+        check_robot(self.arm, state, sample.presses)
+        # A joint that the robot does not report is taken to be where the sample has it.
+        arm = self.arm.at({**sample.posture, **self._posture})
+        plan = Plan(arm, sample, state.q)
+        self.feedback.arm, self._free = arm, FreeArm(arm, sample.efforts, plan.first)
         self.dab = Dab(plan, *self._engage(state))
         self._hold = self._fault = self.outcome = None
 
     def follow(self, target: Array) -> None:
         """Pull the tool towards a teacher's (4, 4) `target`, unless a dab is running."""
         state, task = self.feedback.state, self.arm.task
-        if state is None or self.dab is not None or not np.isfinite(target).all():
+        if state is None or self.dab is not None:
             return
-        # The teacher's own leash is the force limit, so this one is not from a teacher.
-        if (
-            math.dist(target[:3, 3], state.pose[:3, 3])
-            > 2 * task.limits.force / task.control.stiffness + 0.05
-        ):
-            return
-        law = self._teacher[0] if self._teacher else Compliance(self.arm, state.q, state.period)
-        self._teacher, self._teacher_silence = (law, target), 0.0
+        # The teleop node keeps its target within the force limit, so a farther one is not its.
+        leash = task.limits.force / (STIFFNESS if self._torques else task.control.stiffness)
+        if math.dist(target[:3, 3], state.pose[:3, 3]) < leash + _TEACHER_SLACK:
+            law = self._teacher[0] if self._teacher else Compliance(self.arm, state.q, state.delay)
+            self._teacher, self._teacher_silence = (law, target), 0.0
 
     def stop(self, reason: str) -> None:
         """End the dab, if one is running: the force ramps off and the tool backs away."""
@@ -124,10 +107,9 @@ class Supervisor:
         away = np.zeros(3)
         if dab.expects_contact:
             away[2] = 1.0
-        elif touch.surprise > self.arm.task.limits.collision_force / 2:
-            away = -touch.force / np.linalg.norm(touch.force)
-        force = self.command.force if self.command else 0.0
-        self._hold = _Hold(state.q, state.geometry.to_joints @ away * _RETREAT, force)
+        elif (felt := math.hypot(*touch.force)) > self.arm.task.limits.collision_force / 2:
+            away = -touch.force / felt
+        self._hold = Hold.retreating(state, away, self._command.force if self._command else 0.0)
         self._fault, dab.phase = reason, "retreat"
         law.restart(state)
 
@@ -135,21 +117,23 @@ class Supervisor:
         """The command for `feedback`'s new `state`. `sensed` is a sensor's (3,) N; base frame."""
         self._resting = False
         if self._teacher is not None:
-            self.command = self._obey_teacher(state, *self._teacher)
-        elif self._active is not None or self.command is not None:
-            self.command = self._control(state, sensed)
-        return self.command
+            self._command = self._obey_teacher(state, *self._teacher)
+        elif self._active is not None or self._command is not None:
+            self._command = self._control(state, sensed)
+        return self._command
 
-    def starve(self, silence: float, reason: str) -> Command | None:
-        """The command after `silence` s without feedback: the last one, fading into rest."""
-        state, last = self.feedback.state, self.command
+    def starve(self, overdue: float, reason: str) -> Command | None:
+        """The command once feedback is `overdue` by so many s: the last one, fading into rest.
+
+        After that there is none, which leaves the arm to the robot's own watchdog.
+        """
+        state, last = self.feedback.state, self._command
         if self.dab is not None:
             self._finish(self.dab, self._fault or reason)
         self._active = self._hold = self._teacher = None
         if state is None or last is None or self._resting:
             return None
-        rest, share = resting_torque(self.arm, state.q), max(1 - (silence - STALE) / _FADE, 0.0)
-        # After that, silence leaves the arm to the robot's own watchdog.
+        rest, share = resting_torque(self.arm, state.q), max(1 - overdue / _LETTING_GO, 0.0)
         self._resting = share == 0
         return Command(rest + share * (last.torque - rest), state.q, force=share * last.force)
 
@@ -157,40 +141,36 @@ class Supervisor:
         self._active = Hybrid(self._free or FreeArm(self.arm, None, state.q), state), Touch(state)
         return self._active
 
-    def _control(self, state: State, sensed: Array | None) -> Command:
+    def _control(self, state: State, sensed: Array | None) -> Command | None:
         law, touch = self._active or self._engage(state)
-        touch.update(state, law.unexplained(state), sensed)
         if (dab := self.dab) and self._hold is None:
+            touch.update(state, law.unexplained(state), sensed)
             try:
                 if fault := find_fault(dab, state, law, touch):
                     raise SafetyError(fault)
                 goal = dab.step(state)
-                if dab.phase != "done":
-                    return law.step(state, goal)
-                self._hold = _Hold(goal.position)
-                self._finish(dab, None)
             except SafetyError as error:
                 self.stop(str(error))
-        self._hold = self._hold or _Hold(state.q)
-        return law.step(state, self._holding(state, law, self._hold))
+            else:
+                if dab.phase == "done":
+                    self._hold = Hold(goal.position)
+                    self._finish(dab, None)
+                return law.step(state, goal)
+        return self._keep_still(state, law)
 
-    def _holding(self, state: State, law: Hybrid, hold: _Hold) -> Goal:
-        hold.time += state.dt
-        if self.dab is not None and hold.time > _RETREAT_TIME:
+    def _keep_still(self, state: State, law: Hybrid) -> Command | None:
+        if self._hold is None or state.jumped:
+            self._hold = Hold(state.q)
+            law.restart(state)
+        if self._hold.settled and self.dab is not None:
             self._finish(self.dab, self._fault)
-        # Whoever moves a holding arm is given way to, and the arm does not spring back.
-        error = law.reference - state.q
-        stretch = max(
-            math.hypot(*state.jacobian @ error) / (self.arm.task.limits.tracking_error / 2),
-            np.abs(error).max() / _LEASH,
-        )
-        if state.jumped or (stretch > 1 and self.arm.task.control.output == "torque"):
-            hold.position, hold.retreat = state.q + (0 if state.jumped else error / stretch), 0.0
-            law.reference = hold.position
-            if state.jumped:
-                law.restart(state)
-        position = hold.position + hold.retreat * glide(hold.time / _RETREAT_TIME)
-        return Goal(position, hold.force * max(1 - hold.time / _FADE, 0.0), gentle=True)
+        if self._torques:
+            self._hold.give_way(state, law)
+        elif self._hold.settled:
+            # The robot's own controller holds it, and others may want to command that one.
+            self._active = self._hold = None
+            return None
+        return law.step(state, self._hold.step(state))
 
     def _obey_teacher(self, state: State, law: Compliance, target: Array) -> Command:
         self._active = self._hold = None

@@ -12,6 +12,7 @@ from dab_lfd.control.hybrid import Command
 from dab_lfd.control.plan import Sample
 from dab_lfd.control.supervisor import Outcome, Supervisor
 from dab_lfd.robot.arm import Arm
+from dab_lfd.robot.press import Press
 from dab_lfd.sim.world import World
 
 _SERVO = 60.0  # rad/s: a stock position controller is stiff.
@@ -21,7 +22,7 @@ _SERVO = 60.0  # rad/s: a stock position controller is stiff.
 class Link:
     """What lies between the robot and the controller."""
 
-    latency: float = 0.002
+    latency: float = 0.005
     """s from a reading to its torque, in whole periods."""
     jitter: float = 0.0
     """s: the standard deviation of the stamps' errors."""
@@ -42,6 +43,8 @@ class Run:
     place: Array
     """(T, 3) m."""
     outcome: Outcome
+    press: Press | None
+    """What the sample asked for."""
 
 
 class Rig:
@@ -77,13 +80,14 @@ class Rig:
 
     def finish(self) -> Run:
         """Step until the running dab has ended."""
-        rows = []
+        rows, dab = [], self.supervisor.dab
         while self.supervisor.outcome is None:
             self.step()
             contact = self.world.contact()
             rows.append((self.world.time, contact.force, *contact.place.tolist()))
         log = np.array(rows)
-        return Run(log[:, 0] - log[0, 0], log[:, 1], log[:, 2:], self.supervisor.outcome)
+        press = dab.plan.press if dab else None
+        return Run(log[:, 0] - log[0, 0], log[:, 1], log[:, 2:], self.supervisor.outcome, press)
 
     def _torque(self, command: Command, q: Array, speed: Array) -> Array:
         arm, control = self.world.arm, self.world.task.control

@@ -12,7 +12,7 @@ from std_srvs.srv import Trigger
 
 from dab_lfd.arrays import Array
 from dab_lfd.control.feedback import State
-from dab_lfd.control.supervisor import STALE, Supervisor
+from dab_lfd.control.supervisor import Supervisor
 from dab_lfd.errors import DabError, SafetyError, TaskError
 from dab_lfd.msg import Execution, Reached
 from dab_lfd.nodes.hand import TARGET
@@ -28,6 +28,8 @@ from dab_lfd.srv import StartDab
 from dab_lfd.task import Task
 
 _SHORTEST_PERIOD = 0.0012  # s: of joint states at 1 kHz, every second one is answered.
+_STALE = 0.25  # s without feedback, after which the arm is let go
+_STALE_SIMULATED = 3.0  # s: a simulator's clock only slows when the machine is busy.
 _WATCH = 0.04  # s
 _CLOCK_RESET = 1.0  # s by which stamps go back when a robot or its simulator restarts
 
@@ -41,9 +43,11 @@ class Controller(DabNode):
         self._supervisor = Supervisor(Arm(task))
         self._output = Output(self, self._supervisor.arm)
         self._joints = JointInput(self, task, self._step)
-        self._wrench = WrenchInput(self, task.topics.wrench) if task.topics.wrench else None
+        simulated = self.parameter("simulated", False, "Whether the robot is our simulator.")
+        self._stale = _STALE_SIMULATED if simulated else _STALE
+        wrench = task.topics.wrench
+        self._wrench = WrenchInput(self, wrench, self._stale) if wrench else None
         self._stamp = self._stepped = -math.inf
-        self._posture: dict[str, float] = {}
         self._running: Execution | None = None
         self._execution = self.create_publisher(Execution, EXECUTION, LATCHED)
         if self.parameter("teleop", False, "Whether to follow the teleop node's targets."):
@@ -100,19 +104,14 @@ class Controller(DabNode):
 
     def _watch(self) -> None:
         supervisor = self._supervisor
-        if (silence := time.monotonic() - self._stepped) > STALE:
+        if (overdue := time.monotonic() - self._stepped - self._stale) > 0:
             topic = self._task.topics.joint_states
             reason = f"The joint states on {topic} went stale. Check the robot's driver."
-            if command := supervisor.starve(silence, reason):
+            if command := supervisor.starve(overdue, reason):
                 self._output.send(command, supervisor.arm)
-        self._stand()
+        supervisor.stand(self._joints.posture)
         if self._running is not None:
             self._report(self._running)
-
-    def _stand(self) -> None:
-        if self._joints.posture != self._posture:
-            self._posture = dict(self._joints.posture)
-            self._supervisor.stand(self._posture)
 
     def _report(self, status: Execution) -> None:
         dab, outcome = self._supervisor.dab, self._supervisor.outcome
@@ -152,8 +151,8 @@ class Controller(DabNode):
                 "Refused: the request is past its deadline. Ask again; if that fails too, "
                 "synchronise the clocks of the generator's and the controller's hosts."
             )
-        joints = self._joints.fresh(STALE)
-        if time.monotonic() - self._stepped > STALE:
+        joints = self._joints.fresh(self._stale)
+        if time.monotonic() - self._stepped > self._stale:
             raise SafetyError("Refused: the joint states' stamps stand still. Check the driver.")
         self._output.check()
         if self._wrench is not None:

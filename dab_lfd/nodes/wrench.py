@@ -5,7 +5,6 @@ from geometry_msgs.msg import WrenchStamped
 from rclpy.node import Node
 
 from dab_lfd.arrays import Array
-from dab_lfd.control.supervisor import STALE
 from dab_lfd.errors import SafetyError, TaskError
 from dab_lfd.nodes.points import point_array
 from dab_lfd.nodes.tap import Tap
@@ -15,14 +14,16 @@ from dab_lfd.robot.arm import Arm
 class WrenchInput:
     """The messages' `frame_id` must be a link of the URDF."""
 
-    def __init__(self, node: Node, topic: str) -> None:
+    def __init__(self, node: Node, topic: str, stale: float) -> None:
+        """A reading serves for `stale` s."""
+        self._stale = stale
         self._tap = Tap(node, WrenchStamped, topic)
 
     def force(self, arm: Arm, q: Array) -> Array:
         """(3,) N in the base frame. Raises a `SafetyError` if there is no usable reading."""
         message, topic = self._tap.last, self._tap.topic
         if (
-            self._tap.age > STALE
+            self._tap.age > self._stale
             or not np.isfinite(force := point_array(message.wrench.force)).all()
         ):
             raise SafetyError(
