@@ -1,12 +1,18 @@
 """Data sets of simulated takes: the scripted teacher teleoperates the simulated arm."""
 
+import atexit
 import itertools
+import math
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +42,8 @@ from dab_lfd.task import Task
 CONTROL_RATE = 2 * RATE
 """Hz: the slowest at which the compliant controller keeps its stiffness."""
 
-_BATCH = 10
+_TAKES_A_WORKER = 10
+_workers_world: World | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,29 +78,21 @@ def simulate(
         raise DataError(f"Cannot simulate {count} takes. Ask for 1 to {MAX_TAKES:,}.")
     task = task or Task.load()
     lab = lab or Lab.of(task)
+    progress("Simulating", 0.0)
     with World(lab, task, CONTROL_RATE) as world:
         # A lab that cannot work says so here, before it leaves a folder behind.
         demonstrate(world, words_to_teach(lab, task)[0], np.random.default_rng(seed))
-    dataset = DataSet.create(folder, task, {"simulated": lab.model_dump(mode="json")})
-    used = {*dataset.names, *dataset.dropped}
-    numbers = list(itertools.islice((n for n in itertools.count(1) if _name(n) not in used), count))
-    batches = [numbers[start : start + _BATCH] for start in range(0, count, _BATCH)]
-
-    progress("Simulating", 0.0)
-    if len(batches) == 1:
-        _record(dataset, lab, seed, numbers)
-        progress("Simulating", 1.0)
-        return dataset
-    # A forked process would inherit a renderer whose threads are gone.
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(min(len(batches), _cores()), context, _follow_parent)
-    try:
-        jobs = [pool.submit(_record, dataset, lab, seed, batch) for batch in batches]
-        for done, job in enumerate(as_completed(jobs), 1):
-            job.result()
-            progress("Simulating", done / len(jobs))
-    finally:
-        pool.shutdown(cancel_futures=True)
+        dataset = DataSet.create(folder, task, {"simulated": lab.model_dump(mode="json")})
+        used = {*dataset.names, *dataset.dropped}
+        free = (number for number in itertools.count(1) if _name(number) not in used)
+        numbers = list(itertools.islice(free, count))
+        with _pool(count) as pool:
+            if pool:
+                recorded = pool.map(partial(_record_apart, dataset, lab, seed), numbers)
+            else:
+                recorded = (_record(dataset, world, seed, number) for number in numbers)
+            for done, _ in enumerate(recorded, 1):
+                progress("Simulating", done / count)
     return dataset
 
 
@@ -129,20 +128,38 @@ def _teleoperate(world: World, intent: dict[str, float], rng: np.random.Generato
     return [np.array(column) for column in zip(*rows, strict=True)]
 
 
-def _record(dataset: DataSet, lab: Lab, seed: int, numbers: list[int]) -> None:
-    words = words_to_teach(lab, dataset.task)
-    with World(lab, dataset.task, CONTROL_RATE) as world:
-        for number in numbers:
-            word, rng = words[(number - 1) % len(words)], np.random.default_rng([seed, number])
-            dataset.add(demonstrate(world, word, rng, _name(number)).take)
+def _record(dataset: DataSet, world: World, seed: int, number: int) -> None:
+    words = words_to_teach(world.lab, world.task)
+    word, rng = words[(number - 1) % len(words)], np.random.default_rng([seed, number])
+    dataset.add(demonstrate(world, word, rng, _name(number)).take)
+
+
+def _record_apart(dataset: DataSet, lab: Lab, seed: int, number: int) -> None:
+    """In a worker, which keeps one world for all its takes."""
+    global _workers_world
+    if _workers_world is None:
+        _workers_world = World(lab, dataset.task, CONTROL_RATE)
+        atexit.register(_workers_world.close)
+    _record(dataset, _workers_world, seed, number)
 
 
 def _name(number: int) -> str:
     return f"take_{number:04}"
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+@contextmanager
+def _pool(takes: int) -> Iterator[ProcessPoolExecutor | None]:
+    """None if a second process would not pay."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if (workers := min(cores, math.ceil(takes / _TAKES_A_WORKER))) == 1:
+        yield None
+        return
+    # A forked process would inherit a renderer whose threads are gone.
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _follow_parent() -> None:

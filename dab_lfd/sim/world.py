@@ -49,10 +49,12 @@ class World:
     """Each `step` lasts 1 / `rate` s. Close a world that has rendered, or use it in `with`."""
 
     def __init__(self, lab: Lab, task: Task, rate: float = 500.0, seed: int = 0) -> None:
-        if task.robot is None or set(lab.home) != set(task.joints):
+        if task.robot is None:
+            raise TaskError("Simulating needs a URDF. Add a `robot` section to the task file.")
+        if set(lab.home) != set(task.joints):
             raise TaskError(
-                "The task needs a `robot` section, and a lab whose `home` names its joints; "
-                f"this lab's are {', '.join(lab.home)}. Give another with --lab."
+                f"The task needs a lab whose `home` names its joints, not {', '.join(lab.home)}. "
+                "Give one with --lab."
             )
         self.lab, self.task, self.period = lab, task, 1 / rate
         self.robot = task.robot
@@ -167,7 +169,9 @@ class World:
             try:
                 self._renderer = mujoco.Renderer(self.model, *self.lab.picture[::-1])
             except (ImportError, mujoco.FatalError) as error:
-                raise SetupError(f"Cannot render: {error}. Install libosmesa6.") from error
+                raise SetupError(
+                    f"Cannot render: {error}. Install libosmesa6, and leave MUJOCO_GL unset."
+                ) from error
         mujoco.mj_kinematics(self.model, self.data)
         mujoco.mj_camlight(self.model, self.data)
         self._renderer.update_scene(self.data, camera)
