@@ -117,7 +117,7 @@ class Hybrid:
         wanted = acceleration + spring + firmness * damping * (self.reference_speed - state.speed)
         speed = self.reference_speed
         dry = self._free.dry_friction(speed)
-        nudge = 0.0
+        nudge: Array | float = 0.0
 
         if share := goal.selection:
             # The selection matrix, orthogonal in the arm's inertia: what is left of the position

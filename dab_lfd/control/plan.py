@@ -13,7 +13,7 @@ from dab_lfd.errors import SafetyError
 from dab_lfd.robot.arm import Arm
 from dab_lfd.robot.efforts import CLEARANCE, EffortModel
 from dab_lfd.robot.ik import reach
-from dab_lfd.robot.press import Press, find_press
+from dab_lfd.robot.press import SHORTEST_PHASE, Press, find_press
 from dab_lfd.robot.trajectory import Trajectory, interpolate
 
 SOFTEST = 500.0
@@ -66,14 +66,13 @@ class Plan:
         """Whether the surface is felt for. If not, the sample is replayed as it is."""
         self.surface = self._find_surface(self.press) if self.press else -np.inf
         """m: the tool's height where the sample touches."""
-        self.give = (
-            self.press and (self.surface - self.height(self.press.plateau)) / self.press.force
-        )
+        self.give = 0.0
         """m by which the sample's tool sinks in for each N."""
         self.arrival = self.press.touch if self.press else np.inf
         """s in the sample from which the tool may touch."""
         self._range = arm.task.control.search_range
         if self.press and self.feels:
+            self.give = (self.surface - self.height(self.press.plateau)) / self.press.force
             self._straighten_landing(self.press)
         self._shifts = self._solve_shifts() if self.feels else np.zeros((1, 2, len(start)))
         self.first = self.position(0.0, self.clear_height(0.0))
@@ -118,7 +117,9 @@ class Plan:
         # What the model of free motion misses high up in the air must not pass for a press.
         efforts, height = self.sample.efforts, self._path[:, 2]
         low = height < height.min() + CLEARANCE
-        press = efforts and find_press(motion.time, low * efforts.force(self.arm, motion))
+        press = None
+        if efforts and motion.duration > 5 * SHORTEST_PHASE:
+            press = find_press(motion.time, low * efforts.force(self.arm, motion))
         if press is None:
             raise SafetyError(
                 "Refused: the skill presses, but this sample's efforts show no clear press. "

@@ -71,7 +71,7 @@ class Rig:
         sensed = state.pose[:3, :3] @ world.sensed_force() if link.sensor else None
         self._in_flight.append(self.supervisor.step(state, sensed))
         command = self._in_flight.popleft()
-        world.step(command and self._torque(command, joints.position, joints.velocity))
+        world.step(self._torque(command, joints.position, joints.velocity) if command else None)
 
     def run(self, sample: Sample) -> Run:
         """Execute a sample to its end. Raises a `SafetyError` if it is refused."""
