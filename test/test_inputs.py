@@ -51,7 +51,7 @@ def test_joints_are_matched_by_name_beside_another_publisher(probe, task):
     stream(probe, "/joint_states", backwards, qos_profile_sensor_data)
     last = probe.until(lambda: joints.last)
     assert last.position.tolist() == [6, 5, 4, 3, 2, 1, 0]
-    assert not last.speed.any() and np.isnan(last.effort).all()
+    assert np.isnan(last.speed).all() and np.isnan(last.effort).all()
     assert joints.posture == {"head_pan_joint": 0.3}
 
 

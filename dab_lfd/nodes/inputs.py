@@ -34,7 +34,7 @@ class Joints:
     position: Array
     """rad; always finite."""
     speed: Array
-    """rad/s; from the positions where the robot does not say."""
+    """rad/s; NaN where the robot does not say."""
     effort: Array
     """As reported, so perhaps a current; NaN where the robot does not say."""
 
@@ -87,18 +87,9 @@ class JointInput:
             for values in (message.velocity, message.effort)
         )
         stamp = message.header.stamp.sec + message.header.stamp.nanosec / 1e9 or now
-        if not np.isfinite(speed).all():
-            speed = self._difference(stamp, position)
         self.last, self._received = Joints(stamp, position, speed, effort), now
         if self._callback is not None:
             self._callback(self.last)
-
-    def _difference(self, stamp: float, position: Array) -> Array:
-        if self.last is None or stamp <= self.last.stamp:
-            return np.zeros_like(position)
-        # A driver may wrap a continuous joint.
-        step = (position - self.last.position + np.pi) % (2 * np.pi) - np.pi
-        return step / (stamp - self.last.stamp)
 
 
 class PictureInput:
