@@ -6,6 +6,7 @@ from rosbags.highlevel import AnyReader
 from scipy.spatial.transform import Rotation
 
 from dab_lfd.robot.arm import Arm
+from dab_lfd.task import Task
 
 
 def first_states(bag):
@@ -38,3 +39,10 @@ def test_the_pr2_matches_the_tf_of_a_real_one_within_a_tenth_of_a_millimetre(sam
         ours = arm.pose(q, frame)
         assert np.linalg.norm(ours[:3, 3] - recorded[:3, 3]) < 1e-4
         assert np.allclose(ours[:3, :3], recorded[:3, :3], atol=1e-3)
+
+
+def test_the_pandas_flange_is_where_it_is_known_to_be_in_the_ready_pose():
+    ready = np.pi * np.array([0, -1 / 4, 0, -3 / 4, 0, 1 / 2, 1 / 4])
+    flange = Arm(Task.load("panda_dab")).pose(ready, "panda_link8")
+    assert flange[:3, 3] == pytest.approx([0.307, 0, 0.59], abs=5e-4)
+    assert flange[:3, 2] == pytest.approx([0, 0, -1], abs=1e-6)

@@ -90,7 +90,7 @@ def simulate(
             if pool:
                 recorded = pool.map(partial(_record_apart, dataset, lab, seed), numbers)
             else:
-                recorded = (_record(dataset, world, seed, number) for number in numbers)
+                recorded = map(partial(_record, dataset, world, seed), numbers)
             for done, _ in enumerate(recorded, 1):
                 progress("Simulating", done / count)
     return dataset
