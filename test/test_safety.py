@@ -152,8 +152,8 @@ def test_a_stop_ramps_the_force_off_and_retreats(pr2):
 
 
 def test_too_much_force_at_the_tool_stops_a_press(pr2):
-    rig = started(pr2, "press", then=0.5, task=pr2.but("limits", force=18.0))
-    push(rig, [0, 20, 0])
+    rig = started(pr2, "press", then=0.5, rate=200, task=pr2.but("limits", force=18.0))
+    push(rig, [0, 15, 0])
     step_until(rig, "retreat")
     push(rig, 0)
     assert_ends_safely(rig, "past limits.force")

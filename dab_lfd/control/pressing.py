@@ -1,8 +1,8 @@
 """The force from touch to leave, and what it takes to get that force through dry friction.
 
 Half a newton-metre of friction in each joint lets an arm stand still under any force within
-about 3 N of the one commanded. A dither as large as the friction closes that gap: it frees each
-joint for an instant in either direction, yet cannot move one that is in balance.
+about 3 N of the one commanded. A dither just above the friction closes that gap: it frees each
+joint for an instant in either direction, yet hardly moves one that is in balance.
 """
 
 import math
@@ -21,8 +21,9 @@ _YIELDING = 200.0  # N/m: anything softer is air.
 _DOUBT = 0.003  # m
 _STRAY = 0.015  # m
 _DITHER = 70.0, 190.0  # rad/s. The slower it is, the sooner the force settles,
-_ABOVE_RESONANCE = 5.0  # but it must stay this far above the arm's bouncing on the surface.
+_ABOVE_RESONANCE = 4.5  # but it must stay this far above the arm's bouncing on the surface.
 _MASS = 8.0  # kg
+_SWING = 1.25  # of the friction, at the dither's peaks
 _QUIETING = 1.0  # s in which the dither dies away on the plateau, where friction may then hold
 _LEAN = 0.8  # of the friction that is overcome outright while the tool sinks in or comes out
 _SINKING = 0.003  # m/s
@@ -57,7 +58,7 @@ class Pressing:
         resonance = 1 / math.sqrt(_MASS * self._compliance + 1e-9)
         self._phase += min(max(_ABOVE_RESONANCE * resonance, _DITHER[0]), _DITHER[1]) * state.dt
         loudness = 1.0 if self._sensed else min(max(1 - (time - press.plateau) / _QUIETING, 0), 1)
-        friction = lean - (1 - abs(lean)) * loudness * math.sin(self._phase)
+        friction = lean - (_SWING - abs(lean)) * loudness * math.sin(self._phase)
         selection = min(since / _HANDOVER, 1.0)
         force = selection * (force + self._correction)
         return Goal(position, force, selection, sinking, friction)

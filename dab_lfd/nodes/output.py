@@ -66,7 +66,7 @@ class Output:
         stamp = self._node.get_clock().now().to_msg()
         self._commands.publish(pose_message(target, self._robot.base_frame, stamp))
         if self._wrenches is not None:
-            # In the tool's frame, which is what such controllers assume whatever the header says.
+            # In the tool's frame, which some controllers assume whatever the header says.
             message = WrenchStamped()
             message.header.stamp, message.header.frame_id = stamp, self._robot.tool_frame
             force = message.wrench.force
