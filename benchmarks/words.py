@@ -6,7 +6,6 @@ The folder keeps the data sets `main` and `second` and the paper's models, and w
 is made. The part `kuka` needs real recordings, imported as FOLDER/kuka.
 """
 
-import argparse
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
@@ -14,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from promp import WordPrimitives
+from workspace import choose, lab_demos
 
 from dab_lfd.demos.dataset import DataSet
 from dab_lfd.demos.take import Take
@@ -21,8 +21,6 @@ from dab_lfd.evaluation.held_out import held_out_exam
 from dab_lfd.evaluation.scores import Scores, score
 from dab_lfd.evaluation.simulated import simulated_exam
 from dab_lfd.learning.setting import reduce
-from dab_lfd.sim.lab import Lab
-from dab_lfd.sim.simulate import simulate
 from dab_lfd.skill import Skill
 from dab_lfd.task import Task
 
@@ -38,9 +36,7 @@ RECIPES = {
 @cache
 def simulated(work: Path, lab: str) -> tuple[DataSet, list[Take]]:
     """A lab's 200 takes."""
-    if not (work / lab).exists():
-        simulate(work / lab, 200, lab=Lab.load(lab))
-    demos = DataSet.open(work / lab)
+    demos = lab_demos(work, lab)
     return demos, [reduce(take) for take in demos]
 
 
@@ -64,11 +60,11 @@ def wrong_labels(task: Task, takes: list[Take], seed: int) -> list[Take]:
     ]
 
 
-def default(lab: str, choose: Callable[..., list[Take]], work: Path) -> Iterator[Scores]:
+def default(lab: str, pick: Callable[..., list[Take]], work: Path) -> Iterator[Scores]:
     """The default preset, for each seed."""
     demos, takes = simulated(work, lab)
     for seed in SEEDS:
-        chosen = choose(demos.task, takes, seed)
+        chosen = pick(demos.task, takes, seed)
         skill = Skill.fit(demos.task, chosen, seed=seed, origin=demos.origin)
         yield score(demos.task, simulated_exam(skill, SCENES))
 
@@ -84,14 +80,14 @@ def recipe(name: str, work: Path) -> Iterator[Scores]:
     """One of the paper's models, which takes a quarter of an hour to train and so is kept."""
     path = work / f"{name}.model"
     if not path.exists():
-        Skill.train(simulated(work, "main")[0], **RECIPES[name]).save(path)
+        Skill.train(lab_demos(work, "main"), **RECIPES[name]).save(path)
     skill = Skill.load(path)
     yield score(skill.task, simulated_exam(skill, SCENES))
 
 
 def promp(work: Path) -> Iterator[Scores]:
     """The ProMPs, in the same scenes."""
-    skill = Skill.train(simulated(work, "main")[0])
+    skill = Skill.train(lab_demos(work, "main"))
     exam, generate = simulated_exam(skill, SCENES), WordPrimitives(skill).generate
     trials = [replace(trial, generate=generate) for trial in exam.trials]
     yield score(skill.task, replace(exam, trials=trials))
@@ -99,9 +95,9 @@ def promp(work: Path) -> Iterator[Scores]:
 
 PARTS: dict[str, Callable[[Path], Iterator[Scores]]] = {
     **{
-        lab + suffix: partial(default, lab, choose)
+        lab + suffix: partial(default, lab, pick)
         for lab in ("main", "second")
-        for suffix, choose in [("", all_takes), ("-50", fifty_takes), ("-wrong", wrong_labels)]
+        for suffix, pick in [("", all_takes), ("-50", fifty_takes), ("-wrong", wrong_labels)]
     },
     "kuka": kuka,
     **{name: partial(recipe, name) for name in RECIPES},
@@ -136,15 +132,10 @@ def figures(scores: Scores) -> dict[str, float | None]:
 
 def main() -> None:
     """Print each part's figures: the mean, then each seed's."""
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--work", type=Path, default=Path("out/benchmarks"))
-    arguments = parser.parse_args()
-    if unknown := set(arguments.parts) - set(PARTS):
-        parser.error(f"there is no part {', '.join(unknown)}")
-    for part in arguments.parts or PARTS:
-        runs = [figures(scores) for scores in PARTS[part](arguments.work)]
-        print(f"\n{part}" if runs else f"\n{part}: no data in {arguments.work / part}")
+    parts, work = choose(PARTS, __doc__)
+    for part in parts:
+        runs = [figures(scores) for scores in PARTS[part](work)]
+        print(f"\n{part}" if runs else f"\n{part}: no data in {work / part}")
         for name in runs[0] if runs else ():
             if values := [run[name] for run in runs if run.get(name) is not None]:
                 seeds = " ".join(f"{value:.3f}" for value in values) * (len(runs) > 1)

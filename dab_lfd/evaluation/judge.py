@@ -91,32 +91,47 @@ class _Descent:
         self.path = interpolate(self.time, self.time[::_STRIDE], knots)
         self.clearance = self.path[:, 2] - self.path[:, 2].min()
 
-    def terms(self) -> tuple[Array, Array]:
-        """The apparent force, (T,) N, and the (T, terms) that make it up where nothing touches."""
+    def terms(self) -> tuple[Array, Array, Array]:
+        """The apparent force, (T,) N; the (T, terms) that make it up where nothing touches, dry
+        friction first; and the (T,) N that each N·m of it could hide in the joints that stick.
+        """
         arm, position = self._arm, self._position
         lowest = position[self.clearance.argmin()]
         downward = -np.linalg.pinv(arm.jacobian(lowest)[:3], rcond=1e-2)[:, 2]
         near = np.flatnonzero(self.clearance < _HOVERING)
         knots = np.linspace(near[0], near[-1], len(near) // _STRIDE + 2).astype(int)
-        weight = arm.gravity(position[knots]) @ downward
         speed = np.gradient(ndimage.gaussian_filter1d(position, 1, axis=0), _STEP, axis=0)
+        sliding = np.tanh(speed / _SLIDING)
         terms = [
-            np.interp(self.time, self.time[knots], weight),
-            np.tanh(speed / _SLIDING) @ downward,
+            sliding @ downward,
             speed @ downward,
             np.gradient(speed, _STEP, axis=0) @ (arm.mass(lowest) @ downward),
+            np.interp(self.time, self.time[knots], arm.gravity(position[knots]) @ downward),
             self.path,
             np.ones_like(self.time),
         ]
-        return self._effort @ downward, np.column_stack(terms)
+        return self._effort @ downward, np.column_stack(terms), (1 - abs(sliding)) @ abs(downward)
 
     def force(self, free: Array) -> Array:
         """(T,) N in the one unbroken stretch of contact that bears the most, and 0 outside it."""
-        apparent, terms = self.terms()
+        apparent, terms, sticking = self.terms()
         force = ndimage.gaussian_filter1d(apparent - terms @ free, 1.5)
-        force *= self.clearance < _TOUCHING
+        force = _behind_stiction(force, max(free[0], 0) * sticking) * (self.clearance < _TOUCHING)
         stretches, _ = ndimage.label(force > max(0.05 * force.max(), 0))
         return force * (stretches == np.bincount(stretches, force * (stretches > 0)).argmax())
+
+
+def _behind_stiction(force: Array, friction: Array) -> Array:
+    """While joints stick, the efforts may wander across twice their `friction` to no effect.
+
+    The sponge's force stays until they leave that band. It lies mostly below, because joints
+    creep while they are loaded and some of their friction has been subtracted already.
+    """
+    held, result = 0.0, []
+    for value, band in zip(force.tolist(), friction.tolist(), strict=True):
+        held = min(max(held, value - 0.5 * band), value + 1.5 * band)
+        result.append(held)
+    return np.array(result)
 
 
 def _calibrate(descents: Sequence[_Descent]) -> Array:
@@ -124,5 +139,5 @@ def _calibrate(descents: Sequence[_Descent]) -> Array:
     hovering = np.concatenate(
         [(each.clearance > _TOUCHING) & (each.clearance < _HOVERING) for each in descents]
     )
-    apparent, terms = map(np.concatenate, zip(*(each.terms() for each in descents), strict=True))
+    apparent, terms, _ = map(np.concatenate, zip(*(each.terms() for each in descents), strict=True))
     return np.linalg.lstsq(terms[hovering], apparent[hovering], rcond=None)[0]

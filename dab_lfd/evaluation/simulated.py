@@ -30,7 +30,7 @@ def simulated_exam(skill: Skill, scenes: int = 20, progress: Progress = silent) 
     aims = [draw_intent(lab, word, rng) for word in words * 100]
     judge = Judge(task, skill.takes, skill.presses)
     return Exam(
-        method=f"Judged in {scenes} unseen simulated scenes, by the simulated teacher's boundaries.",
+        method=f"Judged in {scenes} unseen simulated scenes, by the teacher's own boundaries.",
         judge=judge,
         trials=trials,
         takes=skill.takes,
