@@ -1,6 +1,6 @@
 """The recorder under load, and under `kill -9`, over real ROS 2 with a synthetic robot.
 
-python benchmarks/recording.py rate     # one 60 s take, then 200 short ones
+python benchmarks/recording.py rate     # 200 short takes, then one of 60 s
 python benchmarks/recording.py kills    # 50 kills at random moments
 """
 
@@ -53,17 +53,17 @@ def rate(dataset, probe, seconds, takes):
     with fake_robot(rate=1000, width=960), running(program) as nodes:
         pid = nodes.running["recorder"].pid
         await_recorder(probe)
+        # The long take comes last, since a leak could hide in the memory that it frees.
+        samples = [(record(probe, 0.5), megabytes(pid)) for _ in range(takes)]
         before = cpu_seconds(pid)
         record(probe, seconds)
         load = (cpu_seconds(pid) - before) / seconds
-        storing, memory = zip(
-            *[(record(probe, 1), megabytes(pid)) for _ in range(takes)], strict=True
-        )
-    long = dataset.read(dataset.names[0])
+    storing, memory = zip(*samples, strict=True)
+    long = dataset.read(dataset.names[-1])
     count, duration = len(long.motion.time), long.motion.duration
     print(f"{count} joint states in {duration:.1f} s beside raw 960x540 pictures at 30 Hz:")
     print(f"  {lost(long)} lost; the recorder used {load:.0%} of a core")
-    print(f"{takes} more takes of 1 s: {sum(map(lost, dataset)) - lost(long)} lost")
+    print(f"{takes} takes of 0.5 s: {sum(map(lost, dataset)) - lost(long)} lost")
     print(f"  storing: median {np.median(storing):.2f} s, longest {max(storing):.2f} s")
     marks = sorted({1, *(max(takes * tenths // 10, 1) for tenths in (1, 5, 10))})
     print("  memory: " + ", ".join(f"{memory[n - 1]:.0f} MB after {n}" for n in marks))

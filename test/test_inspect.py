@@ -14,6 +14,8 @@ from dab_lfd.demos.dataset import DataSet
 from dab_lfd.demos.pictures import read_picture
 from dab_lfd.demos.survey import survey
 from dab_lfd.errors import DataError
+from dab_lfd.robot.arm import Arm
+from dab_lfd.robot.efforts import EffortModel
 from dab_lfd.robot.trajectory import Trajectory
 
 
@@ -61,8 +63,9 @@ def test_a_dab_that_never_presses_is_flagged(demos, tmp_path):
     source = DataSet.open(demos)
     dataset = DataSet.open(shutil.copytree(demos, tmp_path / "demos"))
     take = source.read(source.names[0])
-    held = np.broadcast_to(take.motion.effort[:20].mean(axis=0), take.motion.effort.shape)
-    name = dataset.add(changed(take, effort=held))
+    arm = Arm(source.task).at(take.scene.posture)
+    free = EffortModel.fit(arm, [take.motion]).free(arm, take.motion)
+    name = dataset.add(changed(take, effort=free))
     entries = survey(dataset, [*source.names[:20], name]).entries
     assert {entry.name: entry.flags for entry in entries if entry.flags} == {
         name: ["it hardly presses"]
