@@ -8,8 +8,10 @@ from workbench import edited, factors, step_for, step_until, workbench
 
 from dab_lfd.control.feedback import Feedback
 from dab_lfd.control.free_arm import FreeArm
+from dab_lfd.evaluation.execution import Condition, execute, table
 from dab_lfd.evaluation.rig import Link
 from dab_lfd.robot.arm import Arm
+from dab_lfd.skill import Skill
 
 
 @pytest.fixture(scope="module")
@@ -28,10 +30,10 @@ def assert_as_taught(run, taught, force=1.0, place=0.005):
     assert run.force[-1] == 0
 
 
-@pytest.mark.parametrize(("word", "table"), [("soft", -0.02), ("soft", 0.02), ("hard", 0.0)])
-def test_presses_as_asked_wherever_the_table_is(pr2, word, table):
+@pytest.mark.parametrize(("word", "higher"), [("soft", -0.02), ("soft", 0.02), ("hard", 0.0)])
+def test_presses_as_asked_wherever_the_table_is(pr2, word, higher):
     sample = pr2.samples[word]
-    run = pr2.rig(table_height=pr2.lab.table_height + table).run(sample)
+    run = pr2.rig(table_height=pr2.lab.table_height + higher).run(sample)
     assert_as_taught(run, pr2.taught[word])
     assert run.time[-1] < sample.trajectory.duration + 5
 
@@ -142,3 +144,12 @@ def test_gravity_in_the_efforts_is_not_replayed_to_a_robot_that_carries_itself()
     free = FreeArm(arm, sample.efforts, q)
     assert np.abs(free.residue(q)).max() > 10
     assert np.abs(free.residue(q) + free.unreported(q)).max() < 1.5
+
+
+def test_evaluation_executes_a_model_and_counts_a_stopped_dab_as_a_miss(model):
+    conditions = [Condition("as taught", rate=100), Condition("no table", table=-0.1, rate=100)]
+    taught, missing = execute(Skill.load(model), 2, conditions=conditions)
+    assert (taught.one_word, taught.faults) == (1, ())
+    assert taught.force_p95 < 1 and taught.place_p95 < 0.005 and taught.impact < 3
+    assert (missing.one_word, missing.all_words, missing.force_p95) == (0, 0, None)
+    assert table([missing]).rows[0][-1] == "2 of 2"

@@ -82,6 +82,15 @@ def test_a_sample_that_should_press_and_does_not_is_refused(pr2):
         Plan(arm, limp, sample.trajectory.position[0])
 
 
+def test_a_sample_that_ends_on_the_surface_is_refused(pr2):
+    sample, arm = pr2.samples["hard"], Arm(pr2.task)
+    motion = sample.trajectory
+    end = np.flatnonzero(sample.efforts.force(arm, motion) > 10)[-1] - 10
+    cut = edited(sample, **{name: array[:end] for name, array in vars(motion).items()})
+    with pytest.raises(SafetyError, match="no clear press that ends"):
+        Plan(arm, cut, motion.position[0])
+
+
 def test_whatever_is_done_to_a_sample_it_is_refused_or_planned_within_limits(pr2):
     rng, arm, sample = np.random.default_rng(0), Arm(pr2.task), pr2.samples["soft"]
     motion, planned = sample.trajectory, 0
@@ -151,12 +160,9 @@ def test_a_stop_ramps_the_force_off_and_retreats(pr2):
     assert run.place[-1, 2] > pr2.lab.table_height + 0.01
 
 
-def test_too_much_force_at_the_tool_stops_a_press(pr2):
-    rig = started(pr2, "press", then=0.5, rate=200, task=pr2.but("limits", force=18.0))
-    push(rig, [0, 15, 0])
-    step_until(rig, "retreat")
-    push(rig, 0)
-    assert_ends_safely(rig, "past limits.force")
+def test_too_much_force_stops_a_dab_however_slowly_it_comes(pr2):
+    task = pr2.but("limits", force=18.0, collision_force=1000.0)
+    assert_ends_safely(started(pr2, "reach", task=task, table_height=0.74), "past limits.force")
 
 
 def test_a_sensor_that_reads_far_more_than_was_asked_stops_a_press(pr2):

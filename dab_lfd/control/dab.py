@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from dab_lfd.arrays import Array
+from dab_lfd.control.approach import glide
 from dab_lfd.control.feedback import State
 from dab_lfd.control.feeler import Feeler
 from dab_lfd.control.hybrid import Goal, Hybrid
-from dab_lfd.control.plan import Plan, glide
+from dab_lfd.control.plan import Plan
 from dab_lfd.control.pressing import Pressing
 from dab_lfd.control.touch import Touch
 from dab_lfd.errors import SafetyError
@@ -63,9 +64,8 @@ class Dab:
     @property
     def progress(self) -> float:
         """From 0 to 1."""
-        return min(
-            (self._moment + self.plan.approach) / (self.plan.duration + self.plan.approach), 1
-        )
+        approach = self.plan.approach
+        return min((approach + self._moment) / (approach + self.plan.duration), 1.0)
 
     @property
     def expects_contact(self) -> bool:
@@ -130,6 +130,11 @@ class Dab:
         plan, feeler, reach = self.plan, self._feeler, self._control.search_range
         self._searched += state.dt
         height = self._search_from - plan.search_speed * self._searched
+        if height < plan.surface - reach - _OVERRUN:
+            raise SafetyError(
+                f"No surface within {1000 * reach:.0f} mm below where the takes pressed. "
+                "Check the table's height, or widen control.search_range."
+            )
         feeler.in_air(state)
         if plan.press and feeler.touches(self._searched):
             # Under another controller the efforts are measured, and so serve as a sensor.
@@ -137,11 +142,6 @@ class Dab:
             self._pressing = Pressing(plan.press, state.height, plan.give, sensed)
             self.phase, self.time = "press", self._pressing.start
             feeler.tare = self._law.rebalance(state, feeler.tare)
-        elif height < plan.surface - reach - _OVERRUN:
-            raise SafetyError(
-                f"No surface within {1000 * reach:.0f} mm below where the takes pressed. "
-                "Check the table's height, or widen control.search_range."
-            )
         return Goal(plan.position(self.time, height))
 
     def _press(self, state: State, pressing: Pressing) -> Goal:

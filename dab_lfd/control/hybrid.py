@@ -8,26 +8,17 @@ import numpy as np
 from dab_lfd.arrays import Array
 from dab_lfd.control.feedback import State
 from dab_lfd.control.free_arm import FreeArm
+from dab_lfd.control.gains import DAMPING_RATIO, GENTLE, Firmness, damping_and_frequency
 from dab_lfd.robot.arm import Arm
 
-_LATENCY = 0.012  # s that are allowed for from a reading to its torque, beside the period
-_SHORTEST_DELAY = 0.02  # s: stiffer gains would add nothing but risk on a slow link.
-_DAMPING_PER_DELAY = 0.55  # Stable on an arm of half the URDF's inertia, with a margin.
-_DAMPING_RATIO = 0.75
+_REFERENCE = 30.0  # rad/s of the filter that makes any target a smooth motion
 _INTEGRAL = 0.2  # of the natural frequency
 _LARGEST_INTEGRAL = 0.15  # of a joint's effort limit
-_GENTLE = 0.55  # of the gains
-_RINGING = 0.003  # J in quick wavering about the reference
-_RINGING_LAG = 0.05  # s
-_NOISE = 0.1  # of the motion's own energy
-_RECOVERY = 0.05  # 1/s
-_BACK_OFF = 2.0  # 1/s
 _NUDGE = 0.45  # of the friction
-_NUDGE_TIME = 2.0  # s
+_NUDGE_TIME = 2.0  # s: the nudge is full from an error of 0.01 rad.
 _DOUBT = 0.7  # of the friction: how far it may be off from that of the takes
-_REFERENCE = 30.0  # rad/s of the filter that makes any target a smooth motion
 _CREEP = 0.02  # m/s: any slow descent has the same dry friction.
-_SOFTEST = 1000.0  # N/m: the contact for which the normal is damped
+_SPONGE = 1000.0  # N/m: the contact for which the normal is damped
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +61,7 @@ class Command:
 
 
 class Hybrid:
-    """Gains are the URDF's inertia times a frequency that the rate of the feedback allows."""
+    """Works in joint accelerations, which the URDF's inertia turns into torques."""
 
     def __init__(self, free: FreeArm, state: State) -> None:
         self._free, self._limit = free, free.arm.limits.effort
@@ -78,7 +69,7 @@ class Hybrid:
         self._expected = free.residue(state.q)
         self._extra = np.zeros_like(state.q)
         self._rubbing = 1.0
-        self._share, self._slow_error = 1.0, np.zeros_like(state.q)
+        self._firmness = Firmness(state)
         self.restart(state)
 
     def restart(self, state: State) -> None:
@@ -95,6 +86,7 @@ class Hybrid:
         """
         doubt, down = _DOUBT * self._free.friction, -state.geometry.to_joints[:, 2]
         rubbing = np.clip(tare, -doubt, doubt)
+        # A tenth more, since a joint that barely moves shows less than its full friction.
         self._rubbing = 1.1 + down @ rubbing / (np.abs(down) @ self._free.friction + 1e-9)
         self.integral = tare - rubbing
         return self.integral
@@ -107,56 +99,38 @@ class Hybrid:
 
     def step(self, state: State, goal: Goal) -> Command:
         """The command for this state."""
-        mass, normal = state.geometry.mass, state.geometry.to_joints[:, 2]
-        firmness = _GENTLE if goal.gentle else self._calm(state, goal)
-        damping = _DAMPING_PER_DELAY / max(_LATENCY + state.delay, _SHORTEST_DELAY)
-        frequency = damping / (2 * _DAMPING_RATIO)
+        free, mass, firmness = self._free, state.geometry.mass, GENTLE
+        if not goal.gentle:
+            firmness = self._firmness.update(state, self.reference_speed, goal.selection > 0)
+        damping, frequency = damping_and_frequency(state)
         acceleration = self._follow(goal.position, state.dt)
-        error = self.reference - state.q
+        error, speed = self.reference - state.q, self.reference_speed
         spring = firmness * frequency**2 * error
-        wanted = acceleration + spring + firmness * damping * (self.reference_speed - state.speed)
-        speed = self.reference_speed
-        dry = self._free.dry_friction(speed)
+        wanted = acceleration + spring + firmness * damping * (speed - state.speed)
+        friction = free.dry_friction(speed) + free.viscous_friction(speed)
         nudge: Array | float = 0.0
 
-        if share := goal.selection:
-            # The selection matrix, orthogonal in the arm's inertia: what is left of the position
-            # law does no work along the normal, so it cannot add to the force.
-            momentum = mass @ normal
-            inertia = momentum @ normal + 1e-9
-            along = momentum / inertia
-            resistance = min(2 * _DAMPING_RATIO * math.sqrt(_SOFTEST / inertia), damping)
-            normal_law = resistance * (-goal.sinking - along @ state.speed)
-            wanted = wanted + share * (normal_law - along @ wanted) * normal
-            descending = self._rubbing * self._free.dry_friction(-_CREEP * normal)
-            dry = dry + share * (goal.friction * descending - dry)
-            speed = speed - share * (speed + goal.sinking * normal)
+        if goal.selection:
+            wanted = wanted + goal.selection * _release_normal(state, goal, wanted, damping)
+            friction = friction + goal.selection * (self._pressing_friction(state, goal) - friction)
         elif not goal.gentle:
             # A light joint's spring is too weak for its friction. This one is stiff, but cannot
             # make the joint ring, as it never gives more than friction takes away.
-            nudge = _NUDGE * self._free.dry_friction(error / _NUDGE_TIME)
+            nudge = _NUDGE * free.dry_friction(error / _NUDGE_TIME)
             integral = self.integral + mass @ spring * (_INTEGRAL * frequency * state.dt)
-            largest = self._largest_integral
-            self.integral = np.minimum(np.maximum(integral, -largest), largest)
+            self.integral = integral.clip(-self._largest_integral, self._largest_integral)
 
-        self._expected = self._free.residue(state.q) + dry + self._free.viscous_friction(speed)
-        carrying = self._expected + self._free.unreported(state.q)
+        self._expected = free.residue(state.q) + friction
+        carrying = self._expected + free.unreported(state.q)
         torque = carrying + self.integral + nudge + mass @ wanted - goal.force * state.jacobian[2]
-        torque = np.minimum(np.maximum(torque, -self._limit), self._limit)
+        torque = torque.clip(-self._limit, self._limit)
         self._extra = torque - carrying
         return Command(torque, self.reference, force=goal.force)
 
-    def _calm(self, state: State, goal: Goal) -> float:
-        """The share of the gains to use: less once the arm rings, as on a slower link."""
-        error = self.reference_speed - state.speed
-        self._slow_error = self._slow_error + state.share(_RINGING_LAG) * (error - self._slow_error)
-        ringing = error - self._slow_error
-        mass, speed = state.geometry.mass, self.reference_speed
-        # Stamps that jitter make noise in proportion to the speed.
-        excess = (ringing @ mass @ ringing - _NOISE * speed @ mass @ speed) / 2
-        change = -_BACK_OFF if excess > _RINGING and not goal.selection else _RECOVERY
-        self._share = min(max(self._share + change * state.dt, _GENTLE), 1.0)
-        return self._share
+    def _pressing_friction(self, state: State, goal: Goal) -> Array:
+        down = -state.geometry.to_joints[:, 2]
+        dry = self._rubbing * self._free.dry_friction(_CREEP * down)
+        return goal.friction * dry + self._free.viscous_friction(goal.sinking * down)
 
     def _follow(self, target: Array, dt: float) -> Array:
         """Move the reference after `target`, critically damped. Returns its acceleration."""
@@ -166,3 +140,17 @@ class Hybrid:
         self.reference = middle + (error + drift) * decay
         self.reference_speed = (speed - _REFERENCE * drift) * decay
         return (self.reference_speed - speed) / dt
+
+
+def _release_normal(state: State, goal: Goal, wanted: Array, damping: float) -> Array:
+    """What to add to the accelerations `wanted`, so that along the normal only damping is left.
+
+    This is the selection matrix, made orthogonal in the arm's inertia: the rest of the position
+    law then does no work along the normal, and so cannot add to the force.
+    """
+    normal = state.geometry.to_joints[:, 2]
+    momentum = state.geometry.mass @ normal
+    inertia = momentum @ normal + 1e-9
+    along = momentum / inertia
+    resistance = min(2 * DAMPING_RATIO * math.sqrt(_SPONGE / inertia), damping)
+    return (resistance * (-goal.sinking - along @ state.speed) - along @ wanted) * normal

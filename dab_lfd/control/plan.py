@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
 from dab_lfd.arrays import Array
 from dab_lfd.control import checks
+from dab_lfd.control.approach import glide, time_approach
 from dab_lfd.control.compliance import displacement
 from dab_lfd.errors import SafetyError
 from dab_lfd.robot.arm import Arm
@@ -21,10 +21,6 @@ SOFTEST = 500.0
 
 _STEP = 0.02  # s between the plan's points
 _SHIFT_STEP = 0.2  # s between the poses at which a change of height is solved for
-_APPROACH_SPEED = 0.3  # m/s at the tool, at most
-_APPROACH_JOINT_SPEED = 1.0  # rad/s
-_APPROACH_ACCELERATION = 1.0  # m/s²
-_PEAK_SPEED, _PEAK_ACCELERATION = 1.5, 6.0  # of `glide` over a unit of way and of time
 _BLEND = 2.5  # search ranges above the surface, from where the path is bent to end above it
 _LANDING = 0.008  # m above the surface at which a sample has all but arrived
 _LINING_UP = 0.6  # s
@@ -76,7 +72,7 @@ class Plan:
             self._straighten_landing(self.press)
         self._shifts = self._solve_shifts() if self.feels else np.zeros((1, 2, len(start)))
         self.first = self.position(0.0, self.clear_height(0.0))
-        self.approach = self._time_approach()
+        self.approach = time_approach(arm, start, self.first, self.surface + self._range)
         """s from `start` to `first`."""
         self.search_speed = self._choose_search_speed()
         """m/s."""
@@ -120,10 +116,10 @@ class Plan:
         press = None
         if efforts and motion.duration > 5 * SHORTEST_PHASE:
             press = find_press(motion.time, low * efforts.force(self.arm, motion))
-        if press is None:
+        if press is None or press.leave > motion.duration + SHORTEST_PHASE:
             raise SafetyError(
-                "Refused: the skill presses, but this sample's efforts show no clear press. "
-                "Ask for another sample."
+                "Refused: the skill presses, but this sample's efforts show no clear press "
+                "that ends. Ask for another sample."
             )
         return press
 
@@ -164,32 +160,6 @@ class Plan:
         gentle = _SPEED_PER_FORCE * self.press.force if self.press else 0.0
         punctual = 2 * self._range / max(_EXTRA_TIME - self.approach, 1.0)
         return min(max(gentle, punctual), self.arm.task.control.search_speed)
-
-    def _time_approach(self) -> float:
-        way = self.first - self.start
-        path = self.arm.path(self.start + np.linspace(0, 1, 20)[:, None] * way)
-        outside = checks.distance_outside(self.arm, path)
-        lowest = min(path[0, 2], path[-1, 2], self.surface + self._range)
-        if outside.max() > outside[0] + 0.01 or path[:, 2].min() < lowest - 0.01:
-            raise SafetyError(
-                "Refused: on its way to the sample's first pose, the tool would leave "
-                "limits.workspace or dip towards the surface. Move the arm nearer to where the "
-                "takes began."
-            )
-        length = 19 * np.linalg.norm(np.diff(path, axis=0), axis=1).max()
-        speed = min(_APPROACH_SPEED, self.arm.task.limits.tool_speed)
-        joint_speed = np.minimum(_APPROACH_JOINT_SPEED, self.arm.limits.speed / 2)
-        return max(
-            _PEAK_SPEED * length / speed,
-            _PEAK_SPEED * (np.abs(way) / joint_speed).max(),
-            np.sqrt(_PEAK_ACCELERATION * length / _APPROACH_ACCELERATION),
-            0.2,
-        )
-
-
-def glide(share: Any) -> Any:
-    """A smooth step from 0 to 1, for a number or an array of them between 0 and 1."""
-    return share * share * (3 - 2 * share)
 
 
 def _by_nearest_turn(arm: Arm, trajectory: Trajectory, start: Array) -> Trajectory:

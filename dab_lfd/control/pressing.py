@@ -7,10 +7,13 @@ joint for an instant in either direction, yet hardly moves one that is in balanc
 
 import math
 
+import numpy as np
+
 from dab_lfd.arrays import Array
+from dab_lfd.control.approach import glide
 from dab_lfd.control.feedback import State
 from dab_lfd.control.hybrid import Goal
-from dab_lfd.control.plan import SOFTEST, glide
+from dab_lfd.control.plan import SOFTEST
 from dab_lfd.robot.press import Press
 
 _HANDOVER = 0.01  # s from position control to force control
@@ -23,7 +26,7 @@ _STRAY = 0.015  # m
 _DITHER = 70.0, 190.0  # rad/s. The slower it is, the sooner the force settles,
 _ABOVE_RESONANCE = 4.5  # but it must stay this far above the arm's bouncing on the surface.
 _MASS = 8.0  # kg
-_SWING = 1.25  # of the friction, at the dither's peaks
+_SWING = 1.25, 0.85  # of the friction; the less on a contact so hard that the dither shakes it
 _QUIETING = 1.0  # s in which the dither dies away on the plateau, where friction may then hold
 _LEAN = 0.8  # of the friction that is overcome outright while the tool sinks in or comes out
 _SINKING = 0.003  # m/s
@@ -54,11 +57,7 @@ class Pressing:
             self._correct(force - felt, rate, state.dt)
 
         sinking = self._compliance * rate
-        lean = _LEAN * math.tanh(sinking / _SINKING)
-        resonance = 1 / math.sqrt(_MASS * self._compliance + 1e-9)
-        self._phase += min(max(_ABOVE_RESONANCE * resonance, _DITHER[0]), _DITHER[1]) * state.dt
-        loudness = 1.0 if self._sensed else min(max(1 - (time - press.plateau) / _QUIETING, 0), 1)
-        friction = lean - (_SWING - abs(lean)) * loudness * math.sin(self._phase)
+        friction = self._friction(time, sinking, state.dt)
         selection = min(since / _HANDOVER, 1.0)
         force = selection * (force + self._correction)
         return Goal(position, force, selection, sinking, friction)
@@ -71,6 +70,17 @@ class Pressing:
     def has_lost_surface(self, state: State) -> bool:
         """Whether the tool is farther from where it touched than any sponge would explain."""
         return not -_STRAY < self.surface - state.height < _STRAY + self.press.force / SOFTEST
+
+    def _friction(self, time: float, sinking: float, dt: float) -> float:
+        """The share of the friction to overcome: a lean in the way that it moves, and a dither."""
+        wished = _ABOVE_RESONANCE / math.sqrt(_MASS * self._compliance + 1e-9)
+        slowest, fastest = _DITHER
+        self._phase += min(max(wished, slowest), fastest) * dt
+        swing = float(np.interp(wished, [0.7 * fastest, fastest], _SWING))
+        fading = 0.0 if self._sensed else (time - self.press.plateau) / _QUIETING
+        loudness = min(max(1 - fading, 0.0), 1.0)
+        lean = _LEAN * math.tanh(sinking / _SINKING)
+        return lean - (swing - abs(lean)) * loudness * math.sin(self._phase)
 
     def _wanted(self, time: float) -> tuple[float, float]:
         """N and N/s of the smooth trapezoid that was fitted to the sample's force."""

@@ -104,10 +104,10 @@ class Supervisor:
         if dab is None or state is None or self._active is None or self._hold is not None:
             return
         law, touch = self._active
-        away = np.zeros(3)
+        away, limits = np.zeros(3), self.arm.task.limits
         if dab.expects_contact:
             away[2] = 1.0
-        elif (felt := math.hypot(*touch.force)) > self.arm.task.limits.collision_force / 2:
+        elif (felt := math.hypot(*touch.force)) > min(limits.collision_force, limits.force) / 2:
             away = -touch.force / felt
         self._hold = Hold.retreating(state, away, self._command.force if self._command else 0.0)
         self._fault, dab.phase = reason, "retreat"
