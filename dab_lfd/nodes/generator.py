@@ -1,17 +1,22 @@
 """The /generate_dab service: a spec and the latest picture in, trajectories out."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dab_lfd.errors import DabError, ModelError
 from dab_lfd.learning.model import Dab
 from dab_lfd.msg import Prediction
 from dab_lfd.nodes.dispatcher import Dispatcher
 from dab_lfd.nodes.display import Display
-from dab_lfd.nodes.inputs import SceneInput
+from dab_lfd.nodes.inputs import JointInput, SceneInput
 from dab_lfd.nodes.runner import DabNode, run
 from dab_lfd.nodes.trajectories import to_message
+from dab_lfd.robot.scene import Scene
 from dab_lfd.skill import Skill
 from dab_lfd.srv import GenerateDab
+
+if TYPE_CHECKING:
+    from dab_lfd.preference.routing import Router
 
 MAX_SAMPLES = 500
 """In one response; about 20 MB."""
@@ -25,6 +30,12 @@ class Generator(DabNode):
     def __init__(self) -> None:
         super().__init__("generator")
         self._path = Path(self.parameter("model", "model", "The model file."))
+        self._router: Router | None = None
+        if preference := self.parameter("preference", "", "A preference model that routes dabs."):
+            # Only now, since it loads torch.
+            from dab_lfd.preference import model, routing
+
+            self._router = routing.Router(model.Preference.load(preference))
         self._version: tuple[int, int] | None = None
         self._serving: tuple[Skill, SceneInput] | None = None
         self._complaint = ""
@@ -79,22 +90,36 @@ class Generator(DabNode):
             )
         skill, inputs = self._serving
         scene = inputs.scene()
-        dabs = skill.generate(
-            request.spec,
-            scene.image,
-            max(request.samples, 1),
-            request.seed or None,
-            intrinsics=scene.intrinsics,
-            posture=scene.posture,
-        )
+        dabs = self._draw(request, skill, scene, inputs.joints)
         ids = self._dispatcher.offer(skill, dabs, scene)
         response.trajectories = [to_message(dab, skill.task.joints) for dab in dabs]
         response.predictions = [_prediction(*sample) for sample in zip(ids, dabs, strict=True)]
-        self._display.show(skill, request.spec, dabs, scene, inputs.joints)
         if request.execute:
             self._dispatcher.execute(ids[0])
         expected = ", ".join(f"{name} {value}" for name, value in dabs[0].predicted.items())
         response.message = f"{'Executing' if request.execute else 'Drew'} {ids[0]}: {expected}"
+
+    def _draw(
+        self, request: GenerateDab.Request, skill: Skill, scene: Scene, joints: JointInput
+    ) -> list[Dab]:
+        """The samples, routed if there is a preference model, and put on display."""
+        spec, n, seed = request.spec, max(request.samples, 1), request.seed or None
+        if self._router is None:
+            dabs = skill.generate(
+                spec, scene.image, n, seed, intrinsics=scene.intrinsics, posture=scene.posture
+            )
+            self._display.show(skill, spec, dabs, scene, joints)
+            return dabs
+        from dab_lfd.preference.routing import RouteError
+
+        start = joints.fresh(within=1.0).position
+        try:
+            routed = self._router.generate(skill, spec, scene, start, n, seed)
+        except RouteError as refusal:
+            self._display.show(skill, spec, [], scene, joints, refusal.rejected)
+            raise
+        self._display.show(skill, spec, routed.dabs, scene, joints, routed.rejected)
+        return routed.dabs
 
 
 def _prediction(sample_id: str, dab: Dab) -> Prediction:

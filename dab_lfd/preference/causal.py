@@ -137,7 +137,7 @@ def analyse(
 ) -> Analysis:
     """Analyse scenes and paths drawn from `paths`: by kind of object, or else by region.
 
-    Unless it is given, the chosen `scene` is the one whose share of valid paths is the median.
+    Unless it is given, the chosen `scene` is a roomy one: the upper quartile in valid paths.
     """
     if len(paths.scenes) < FEWEST:
         raise DataError(f"{paths.table.path} has under {FEWEST} scenes to compare. Add more.")
@@ -157,7 +157,7 @@ def analyse(
         progress("Intervening", (index + 1) / len(files))
 
     valid, chosen = scores[:, :-1] > 0.5, scores[:, -1]
-    scene = scene or files[np.argsort(valid.mean(axis=1))[len(files) // 2]]
+    scene = scene or files[np.argsort(valid.mean(axis=1))[3 * len(files) // 4]]
     kinds = [_kind(name, trials) for name, trials in alone.items() if len(trials) >= FEWEST]
     listed = {thing.kind for things in (objects or {}).values() for thing in things}
     return Analysis(

@@ -24,6 +24,7 @@ _CELL = 4  # px of picture for each disc
 _SCENES_A_STEP = 12
 _LEARNING_RATE = 0.02
 _FIRST_SHARPNESS = 30.0  # Blunt zones let far objects learn; sharp ones place the boundary.
+_SETTLING = 0.6  # From here on, the statistics of a small batch no longer jitter the radii.
 _SLIPS = 0.01  # The share of verdicts that a teacher is allowed to get wrong.
 _NO_CLAIM = -12 / SHARPNESS
 
@@ -93,7 +94,7 @@ class ClearanceModel(Stored[_Network]):
 
     @classmethod
     def train(
-        cls, examples: Examples, rng: np.random.Generator, progress: Progress, *, steps: int = 2000
+        cls, examples: Examples, rng: np.random.Generator, progress: Progress, *, steps: int = 1800
     ) -> Self:
         """Fit the verdicts, with a fixed amount of work however many there are.
 
@@ -101,15 +102,21 @@ class ClearanceModel(Stored[_Network]):
         """
         network = _Network().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         network.bounds[:] = torch.from_numpy(np.quantile(examples.controls, [0, 1], axis=0))
-        optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.99), weight_decay=0.05)
+        optimiser = torch.optim.AdamW(
+            network.parameters(), betas=(0.9, 0.99), weight_decay=0.05, foreach=True
+        )
         schedule = torch.optim.lr_scheduler.OneCycleLR(
             optimiser, _LEARNING_RATE, total_steps=steps, pct_start=0.15, cycle_momentum=False
         )
         stream = batches(examples, _SCENES_A_STEP, rng)
         for step, sharpness in enumerate(np.geomspace(_FIRST_SHARPNESS, SHARPNESS, steps)):
+            if step == round(_SETTLING * steps):
+                network.eval()
             pictures, controls, valid = next(stream)
             look = _Look(*rng.integers([8, _CELL + 1, _CELL + 1]).tolist())
-            seen = _in_a_room(pictures, rng) if examples.width else _contrast(pictures)
+            # Rooms at every step would cost precision on the teacher's own pictures.
+            roomed = examples.width is not None and step % 3 == 0
+            seen = _in_a_room(pictures, rng) if roomed else _contrast(pictures)
             centres, radii = network.discs(seen, look)
             curves = torch.from_numpy(curves_across(pictures[0], controls)).float()
             clear = log_odds(centres[: len(curves)], radii[: len(curves)], curves, sharpness)
@@ -118,7 +125,7 @@ class ClearanceModel(Stored[_Network]):
             disagreement = functional.binary_cross_entropy(p, torch.from_numpy(valid))
             false_claims = (radii[len(curves) :] - 1.5 * _NO_CLAIM).relu().square().sum()
             optimiser.zero_grad()
-            (disagreement + false_claims).backward()
+            (disagreement + 0.3 * false_claims).backward()
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.step()
             schedule.step()

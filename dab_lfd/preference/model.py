@@ -83,6 +83,7 @@ class Preference:
         if not isinstance(examples, Examples):
             examples = Paths.read(examples).examples(progress)
         width = examples.width if width is None else width
+        examples = replace(examples, width=width)
         if width is not None and not WIDTHS[0] <= width <= WIDTHS[1]:
             raise DataError(
                 f"A picture cannot show {width:g} m of table. "

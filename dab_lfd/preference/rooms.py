@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from dab_lfd.arrays import Array, Image
 
-_SHADOWED = 0.5
+_SHADOWED = 0.35
 
 
 def relit(picture: Image, rng: np.random.Generator) -> Image:

@@ -14,6 +14,7 @@ from dab_lfd.robot.scene import Scene
 from dab_lfd.robot.trajectory import interpolate
 
 _OVERSAMPLING = 4
+_FADE = 6.0  # px
 _AROUND = 0.2  # m around the middle, where the table's own colour is read
 _GIRTH = (0.13, 0.06)  # m: generous radii of an arm, at its first joint and at its tool
 
@@ -23,7 +24,7 @@ class TopView:
     """A square of the table, with the base frame's x to the right and its y upwards."""
 
     picture: Image
-    """Bare table wherever the camera does not see it."""
+    """Blurred into bare table wherever the camera does not see it."""
     seen: Array
     """(H, W) bool."""
     table: Array
@@ -63,7 +64,10 @@ class TopView:
         large = cv2.remap(scene.image, fine, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
         picture = cv2.resize(large, (pixels, pixels), interpolation=cv2.INTER_AREA)
         table = np.median(picture[near], axis=0)
-        picture[~seen] = table
+        # An edge where the view ends could pass for an object, so the colours fade out instead.
+        known = np.dstack([picture, np.ones_like(seen)]) * seen[..., None].astype(np.float32)
+        spread = cv2.GaussianBlur(known, None, _FADE) + 1e-3 * np.append(table, 1)
+        picture[~seen] = (spread[..., :3] / spread[..., 3:])[~seen]
         return cls(picture, seen, table, corner, step)
 
     def sees(self, places: Array) -> Array:
