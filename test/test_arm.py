@@ -81,6 +81,12 @@ def test_a_press_is_found_through_noise(seed):
     assert press.force == pytest.approx(force, abs=0.2)
 
 
+def test_a_plateau_that_sags_is_still_a_plateau():
+    time, events = np.arange(0, 8, 0.02), np.array([2.0, 2.8, 4.6, 4.9])
+    press = find_press(time, np.interp(time, [2.8, 4.6], [6.2, 3.2]) * trapezoid(time, events))
+    assert [press.plateau, press.release] == pytest.approx(events[1:3], abs=0.1)
+
+
 def test_noise_is_no_press():
     time = np.arange(0, 8, 0.02)
     assert find_press(time, np.random.default_rng(0).normal(0, 1, len(time))) is None

@@ -12,8 +12,8 @@ _OPPONENTS = np.array([[1, -1, 0], np.array([1, 1, -2]) / np.sqrt(3), [0, 0, 0]]
 _BRIGHTNESS = 0.15
 _FEWEST_PIXELS = 6
 
-SIZE = 3
-"""The column of `Blobs.looks` that holds the logarithm of the size."""
+SIZE, FILL = 3, 5
+"""Columns of `Blobs.looks`."""
 LEAST_SPREAD = np.array([0.12, 0.045, 0.06, 0.15, 0.15, 0.08])
 """How much each of the looks may vary, however alike the training pictures are."""
 

@@ -33,6 +33,23 @@ class _Track:
     def seen(self) -> Array:
         return ~np.isnan(self.pixels[:, 0])
 
+    @property
+    def size(self) -> float:
+        """px."""
+        return float(np.exp(self.appearance.looks[vision.SIZE]))
+
+    @property
+    def solidity(self) -> float:
+        """High for a large, filled patch of strong colour that is seldom missed."""
+        colour, looks = self.appearance.colour, self.appearance.looks
+        strength = np.linalg.norm(vision.shifted(colour, looks))
+        return float(strength * looks[vision.FILL] * self.size * self.seen.mean() ** 4)
+
+    def accompanies(self, other: "_Track") -> bool:
+        """Whether the two are mostly seen at one place."""
+        apart = np.linalg.norm(self.pixels - other.pixels, axis=1)
+        return bool(np.mean(apart[self.seen] < max(self.size, other.size)) > 0.7)
+
 
 def discover(
     scenes: Sequence[Scene], places: Array, height: float, setting: Setting
@@ -52,9 +69,12 @@ def discover(
     def evidence(track: _Track) -> float:
         return max(_evidence(track, [cameras[i] for i in tried], places[tried], height))
 
-    best = max(_candidates(pictures), key=evidence, default=None)
+    tracks = list(_candidates(pictures))
+    best = max(tracks, key=evidence, default=None)
     if best is None or evidence(best) < _LEAST_EVIDENCE:
         return None
+    # A thing's blurred rim and its shadow foretell as well as it does, but are found less surely.
+    best = max(filter(best.accompanies, tracks), key=lambda track: track.solidity)
 
     colour = vision.shifted(best.appearance.colour, best.appearance.looks)
     found = [vision.find_blobs(vision.colours_of(image), colour) for image in images.values()]
@@ -126,7 +146,7 @@ def _survey(
     picture_size: tuple[int, int],
 ) -> tuple[Landmark, Array]:
     """Relate the tracked landmark to the arm, by the calibration unless the takes contradict it."""
-    size = float(np.exp(track.appearance.looks[vision.SIZE]))
+    size = track.size
     calibrated, fitted = _evidence(track, cameras, places, height)
     level, spots = None, track.pixels
     if calibrated >= fitted:

@@ -10,7 +10,7 @@ from dab_lfd.demos.take import Take
 from dab_lfd.learning.alignment import BORDERS, PHASES, Alignment
 from dab_lfd.learning.setting import Setting
 from dab_lfd.robot.arm import Arm
-from dab_lfd.robot.press import SHORTEST_PHASE, trapezoid
+from dab_lfd.robot.press import SHORTEST_PHASE
 from dab_lfd.robot.trajectory import interpolate, smooth
 
 # The variance that each part of the form gets in all, which is its say in the free axes.
@@ -69,8 +69,7 @@ class Form:
         form = self.zeros(1)[0]
         parts, effort = self.parts(form), motion.effort
         if load and load.press:
-            pressing = load.press.force * trapezoid(motion.time, events[1:-1])
-            effort = effort - np.outer(pressing, load.lever)
+            effort = effort - np.outer(load.press.at(motion.time), load.lever)
             parts["log_force"], parts["lever"] = np.log(load.press.force), load.lever
         position = interpolate(time, motion.time, motion.position)
         parts["position"] = position

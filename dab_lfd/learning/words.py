@@ -31,7 +31,8 @@ def probabilities(axes: Sequence[Axis], values: Array) -> dict[str, Array]:
     words = list(axes[0].meanings)
     means = np.array([[axis.meanings[word].mean for axis in axes] for word in words])
     deviations = np.array([[axis.meanings[word].deviation for axis in axes] for word in words])
-    # One width for all words, or the wider word would claim the far side of the narrower.
-    distances = (((values[:, None] - means) / deviations.mean(axis=0)) ** 2).sum(axis=2)
+    # Clipped, or the wider word would claim the far side of the narrower.
+    values = np.clip(values, means.min(axis=0), means.max(axis=0))
+    distances = (((values[:, None] - means) / deviations) ** 2 + 2 * np.log(deviations)).sum(axis=2)
     odds = np.exp((distances.min(axis=1, keepdims=True) - distances) / 2)
     return dict(zip(words, (odds / odds.sum(axis=1, keepdims=True)).T, strict=True))

@@ -72,13 +72,13 @@ class Arm:
     @property
     def carriers(self) -> set[str]:
         """The joints outside the task that move the tool or the camera."""
-        frames = [
-            self._base,
-            self._tool,
-            self._frame(self._robot.camera_frame or self._robot.base_frame),
-        ]
-        chains = [self._model.supports[self._model.frames[frame].parentJoint] for frame in frames]
-        return {self._model.names[joint] for chain in chains for joint in chain} & set(self.posture)
+        q, frames = np.zeros(len(self._iq)), (None, self._robot.camera_frame)
+        nudged = {name: self.at({name: at + 0.1}) for name, at in self.posture.items()}
+        return {
+            name
+            for name, arm in nudged.items()
+            if not all(np.allclose(arm.pose(q, frame), self.pose(q, frame)) for frame in frames)
+        }
 
     def pose(self, q: Array, frame: str | None = None) -> Array:
         """The (4, 4) pose of the tool, or of another frame; m."""

@@ -1,6 +1,6 @@
 """The events of one press, found by fitting a smooth trapezoid to its force."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from dab_lfd.robot.trajectory import smooth
 SHORTEST_PHASE = 0.04
 """s."""
 _WEAKEST = 0.5  # N
+_SAG_PRICE = 0.5
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,15 @@ class Press:
     release: float
     leave: float
     force: float
-    """N, on the plateau."""
+    """N, in the middle of the plateau."""
+    sag: float = 0.0
+    """The share of it that is lost over the plateau, as a hand tires or stiction takes over."""
+
+    def at(self, time: Array) -> Array:
+        """The force, N, at `time` s."""
+        events = np.array([self.touch, self.plateau, self.release, self.leave])
+        level = np.interp(time, events[1:3], [1 + self.sag / 2, 1 - self.sag / 2])
+        return self.force * level * trapezoid(time, events)
 
 
 def find_press(time: Array, force: Array) -> Press | None:
@@ -41,20 +50,20 @@ def find_press(time: Array, force: Array) -> Press | None:
     start, end = time[low[low <= peak].max()], time[low[low >= peak].min()]
     span = max(end - start, SHORTEST_PHASE)
 
-    def events(p: Array) -> Array:
-        return p[0] + np.cumsum([0, *np.hypot(p[1:4], SHORTEST_PHASE)])
+    def press_of(p: Array) -> Press:
+        touch, plateau, release, leave = p[0] + np.cumsum([0, *np.hypot(p[1:4], SHORTEST_PHASE)])
+        return Press(touch, plateau, release, leave, p[4], sag=np.tanh(p[5]) ** 2)
 
     def error(p: Array) -> Array:
-        return p[4] * trapezoid(time, events(p)) - force
+        press = press_of(p)
+        return np.append(press.at(time) - force, _SAG_PRICE * press.force * press.sag)
 
-    guess = [start - 0.2 * span, 0.4 * span, 0.65 * span, 0.3 * span, blurred[peak]]
+    guess = [start - 0.2 * span, 0.4 * span, 0.65 * span, 0.3 * span, blurred[peak], 0.3]
     fitted, *_ = leastsq(error, guess, xtol=1e-4, ftol=1e-5, maxfev=300, full_output=True)
+    press = Press(*map(float, astuple(press_of(fitted))))
     # Blurred, so that a soft press is not lost to noise that averages out.
-    noise = np.sqrt(np.mean(smooth(error(fitted), blur) ** 2))
-    if min(fitted[4], blurred[peak]) < max(_WEAKEST, 4 * noise):
-        return None
-    touch, plateau, release, leave = map(float, events(fitted))
-    return Press(touch, plateau, release, leave, float(fitted[4]))
+    noise = np.sqrt(np.mean(smooth(press.at(time) - force, blur) ** 2))
+    return press if min(press.force, blurred[peak]) > max(_WEAKEST, 4 * noise) else None
 
 
 def trapezoid(time: Array, events: Array) -> Array:
