@@ -127,10 +127,10 @@ def test_a_forgotten_task_file_can_be_given_on_the_second_try(run, tmp_path):
 def test_a_data_set_imports_with_its_present_labels_and_without_its_dropped_takes(run, tmp_path):
     write_bags(tmp_path / "in", "soft/1.bag", "soft/2.bag")
     run("in")
-    old = DataSet.open((tmp_path / "demos").rename(tmp_path / "old"))
+    old = DataSet.open((tmp_path / "demos").rename(tmp_path / "left"))
     old.relabel("1", "hard")
     old.drop("2")
-    run("old")
+    run("left")
     assert labels() == ["hard"]
 
 
@@ -186,6 +186,12 @@ def test_too_many_joint_states_are_refused_by_the_index(tmp_path, monkeypatch):
     monkeypatch.setattr(bags, "MAX_JOINT_STATES", 39)
     with pytest.raises(DataError, match="40 joint states, and a take at most 39"):
         bags.read_take(write_ros2(tmp_path / "x", joint_states()), BLIND)
+
+
+def test_a_long_bag_is_refused_before_its_joint_states_are_read(tmp_path):
+    states = joint_states() + joint_states(start=EPOCH + 3600 * 10**9)
+    with pytest.raises(DataError, match="3600 s, and a take at most 600 s"):
+        bags.read_recording([write_ros1(tmp_path / "x.bag", states)], BLIND)
 
 
 def test_every_real_bag_imports_or_gets_one_line(run, tmp_path, samples):

@@ -18,7 +18,7 @@ from dab_lfd.demos.messages import (
     pack,
     unpack,
 )
-from dab_lfd.demos.motion import MAX_JOINT_STATES, read_motion
+from dab_lfd.demos.motion import MAX_DURATION, MAX_JOINT_STATES, check_duration, read_motion
 from dab_lfd.demos.recording import Recording
 from dab_lfd.demos.storage import Storage, absolute, files_of, open_storage
 from dab_lfd.demos.take import Take
@@ -119,14 +119,18 @@ def _check_joint_states(storage: Storage, topics: dict[str, str]) -> None:
     """By the index alone, so that a huge bag is refused at once."""
     if not storage.counts:
         raise DataError("It holds no messages. Record it again.")
-    count = storage.counts.get((topics[JOINT_STATE], JOINT_STATE))
-    if not count:
+    key = topics[JOINT_STATE], JOINT_STATE
+    if not (count := storage.counts.get(key)):
         raise _no_topic(storage, topics, "joint_states", JOINT_STATE)
     if count > MAX_JOINT_STATES:
         raise DataError(
             f"It holds {count:,} joint states, and a take at most {MAX_JOINT_STATES:,}. "
             "Cut it into one bag for each demonstration."
         )
+    if storage.end - storage.start > MAX_DURATION * 10**9:
+        limit = next(storage.messages(key)).received + MAX_DURATION * 10**9
+        if next(storage.messages(key, since=limit + 1), None):
+            check_duration((storage.end - storage.start) / 1e9)
 
 
 def _no_topic(storage: Storage, topics: dict[str, str], key: str, *msgtypes: str) -> DataError:

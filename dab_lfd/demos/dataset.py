@@ -62,9 +62,7 @@ class DataSet:
             if not any((folder / shelf).exists() for shelf in (TAKES, DROPPED, JOURNAL)):
                 manifest.found(folder, task, origin)
         dataset = cls.open(folder)
-        if task and (
-            changed := [key for key, value in task if getattr(dataset.task, key) != value]
-        ):
+        if changed := [key for key, value in task or () if getattr(dataset.task, key) != value]:
             raise DataError(
                 f"{folder} holds takes of a task that differs in: {', '.join(changed)}. "
                 f"Use its own task, {folder / manifest.TASK}, which you may edit, or a new folder."

@@ -59,7 +59,7 @@ class Health:
 
 
 def _stops_early(motion: Trajectory) -> bool:
-    """Whether the arm still has most of its top speed in the last tenth of a second."""
+    """Whether the arm still has much of its top speed in the last tenth of a second."""
     time = motion.duration - np.arange(0, motion.duration + 0.1, 0.1)
     steps = np.linalg.norm(np.diff(interpolate(time, motion.time, motion.position), axis=0), axis=1)
-    return bool(steps[0] > max(0.7 * steps.max(), STILL))
+    return bool(steps[0] > max(0.4 * steps.max(), STILL))

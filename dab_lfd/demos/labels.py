@@ -71,7 +71,7 @@ def folder_words(bag: Bag, task: Task) -> tuple[str, ...]:
     """Of the nearest folder above a bag that is named after any, as in soft/monday/1.bag."""
     for folder in bag.folders:
         try:
-            if words := parse_label(unicodedata.normalize("NFC", folder), task):
+            if words := parse_label(folder, task):
                 return words
         except SpecError as error:
             # Any folder holds bags, so only a near miss was meant as a label.

@@ -24,6 +24,8 @@ def found(folder: Path, task: Task | None, origin: dict[str, Any] | None) -> Non
         if (folder / TASK).exists():
             old_task, old_origin = read_manifest(folder)
             task, origin = task or old_task, old_origin if origin is None else origin
+            if (task, origin) == (old_task, old_origin):
+                return
     elif any(not entry.name.startswith(".") for entry in folder.iterdir()):
         raise DataError(f"{folder} is neither empty nor a data set. Name a new folder.")
     task = task or Task.load()

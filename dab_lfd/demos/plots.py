@@ -1,6 +1,7 @@
 """A figure of takes: each joint and the contact force over time."""
 
 import io
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,7 +18,6 @@ from dab_lfd.files import write_atomically
 from dab_lfd.task import Task
 
 _FORMATS = (".png", ".pdf", ".svg")
-_COLUMNS = 4
 _NAMED = 10
 """Odd takes that the legend names, at most."""
 
@@ -40,10 +40,12 @@ def plot_takes(path: Path, entries: Sequence[Entry], task: Task, image: Image | 
     words = [entry.words[0] if entry.words else "no label" for entry in entries]
     odd = [entry.name for entry in entries if entry.flags]
 
-    rows = -(-(len(panels) + (image is not None)) // _COLUMNS)
+    count = len(panels) + (image is not None)
+    rows = math.ceil(count / 4)
+    columns = math.ceil(count / rows)
     figure = Figure(figsize=(14, 1 + 2.8 * rows), layout="constrained")
     for place, (title, curves) in enumerate(panels.items(), start=1):
-        axes = figure.add_subplot(rows, _COLUMNS, place, title=title, xlabel="time (s)")
+        axes = figure.add_subplot(rows, columns, place, title=title, xlabel="time (s)")
         lines = LineCollection(
             [np.column_stack([e.sketch.time, y]) for e, y in zip(entries, curves, strict=True)],
             colors=[colours.get(word, "black") for word in words],
@@ -54,7 +56,7 @@ def plot_takes(path: Path, entries: Sequence[Entry], task: Task, image: Image | 
         axes.add_collection(lines)
         axes.autoscale()
     if image is not None:
-        axes = figure.add_subplot(rows, _COLUMNS, len(panels) + 1, title=entries[0].name)
+        axes = figure.add_subplot(rows, columns, len(panels) + 1, title=entries[0].name)
         axes.imshow(image)
         axes.set_axis_off()
     keys = [

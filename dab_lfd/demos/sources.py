@@ -75,7 +75,8 @@ def _search(folder: Path, root: Path, barred: set[Path]) -> Iterator[Bag]:
         yield Bag(folder, root)  # Reading it will name the cause.
         return
     if folder / MANIFEST in entries:
-        entries = [entry for entry in entries if entry.name == TAKES]
+        # A data set's dropped takes stay out, and its name labels nothing.
+        entries, root = [entry for entry in entries if entry.name == TAKES], folder / TAKES
     yield from _bags_among(entries, folder, root)
     for entry in entries:
         if entry.is_dir():

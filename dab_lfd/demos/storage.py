@@ -38,13 +38,13 @@ class Storage:
                     key = _key(connection)
                     self.counts[key] = self.counts.get(key, 0) + connection.msgcount
 
-    def messages(self, *wanted: tuple[str, str]) -> Iterator[Message]:
-        """The messages of some (topic, type)s, in the order of their arrival."""
+    def messages(self, *wanted: tuple[str, str], since: int | None = None) -> Iterator[Message]:
+        """The messages of some (topic, type)s, in the order of their arrival; `since` is ns."""
         for reader in self._readers:
             if not (connections := [c for c in reader.connections if _key(c) in wanted]):
                 continue
             ros1 = isinstance(reader, rosbag1.Reader)
-            for connection, received, data in reader.messages(connections):
+            for connection, received, data in reader.messages(connections, start=since):
                 if ros1:
                     data = bytes(typestore().ros1_to_cdr(data, connection.msgtype))
                 elif data.startswith(_ZSTD_MAGIC):
