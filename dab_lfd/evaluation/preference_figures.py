@@ -34,7 +34,8 @@ def clusters_figure(preference: Preference, picture: Image, samples: Samples) ->
             plane.plot(*ring.xy, color=_GREY, linewidth=2)
         label = {"boxstyle": "circle", "facecolor": _CLUSTERS[index % len(_CLUSTERS)]}
         plane.annotate(str(index + 1), cluster.typical, ha="center", va="center", bbox=label)
-    controls = np.random.default_rng(0).uniform(*preference.bounds, (_POINTS, 2))
+    low, high = preference.bounds
+    controls = np.random.default_rng(0).uniform(low, high, (_POINTS, 2))
     _verdicts(plane, controls, preference.score(picture, controls) > 0.5)
     plane.set(xlabel="control_x", ylabel="control_y", title="Control points", box_aspect=1)
     figure.legend(loc="outside right center", frameon=False)
@@ -52,8 +53,9 @@ def explanation_figure(picture: Image, explanation: Explanation) -> Figure:
         first, last = np.round(np.multiply(cause.stretch, len(curve) - 1)).astype(int)
         axes.plot(*curve[first : last + 1].T, ".-", color=_INVALID, linewidth=4)
         label = {"boxstyle": "round", "facecolor": "white", "edgecolor": _INVALID}
-        place = np.array([cause.thing.x, cause.thing.y])
-        aside = np.clip(place + 0.2 * np.sign(place[0] - place[1]) * np.array([1, -1]), 0.1, 0.9)
+        place = x, y = cause.thing.x, cause.thing.y
+        outward = 0.2 if x > y else -0.2
+        aside = np.clip([x + outward, y - outward], 0.1, 0.9).tolist()
         arrow = {"arrowstyle": "-", "color": _INVALID}
         axes.annotate(cause.thing.kind, place, aside, ha="center", bbox=label, arrowprops=arrow)
     return figure
@@ -91,12 +93,12 @@ def graph_figure(analysis: Analysis) -> Figure:
     def edge(cause: Text, effect: Text, strength: Estimate, at: float) -> None:
         colour, style = ("black", "-") if strength.matters else ("#b0b7bd", ":")
         arrow = {"arrowstyle": "-|>", "color": colour, "linestyle": style}
-        arrow |= {"patchA": cause.get_bbox_patch(), "patchB": effect.get_bbox_patch()}
-        begin, end = np.array(cause.get_position()), np.array(effect.get_position())
-        axes.annotate("", end, begin, arrowprops=arrow)
+        ends = {"patchA": cause.get_bbox_patch(), "patchB": effect.get_bbox_patch()}
+        begin, end = cause.get_position(), effect.get_position()
+        axes.annotate("", end, begin, arrowprops={**arrow, **ends})
         label = str(strength) if strength.matters else "no effect"
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-        x, y = begin + at * (end - begin)
+        x, y = np.add(begin, at * np.subtract(end, begin))
         axes.text(x, y, label, ha="center", va="center", size=8, bbox=backing, zorder=4)
 
     verdict = node("valid", 2, 0.5)

@@ -110,7 +110,7 @@ class Generator(DabNode):
             )
             self._display.show(skill, spec, dabs, scene, joints)
             return dabs
-        from dab_lfd.preference.routing import RouteError
+        from dab_lfd.preference.survey import RouteError
 
         start = joints.fresh(within=1.0).position
         try:

@@ -186,7 +186,7 @@ def _leave_alone(
     bare = preference.score(layout.only(), controls) > 0.5
     return [
         (things[index], preference.score(layout.only(index), controls) > 0.5, bare)
-        for index in np.flatnonzero(layout.apart)
+        for index in np.flatnonzero(layout.apart).tolist()
     ]
 
 

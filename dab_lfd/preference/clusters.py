@@ -109,7 +109,7 @@ def sample_paths(
     for index, cluster in enumerate(clusters):
         sure = cluster.members[cluster.p_valid >= SURE]
         controls, p_valid = cluster.members, cluster.p_valid
-        kept = p_valid.argmax(keepdims=True)
+        kept = p_valid.argmax(0, keepdims=True)
         if len(sure):
             tries = 2 * n + 20
             controls = rng.choice(sure, tries) + rng.uniform(-0.5, 0.5, (tries, 2)) * cluster.cell

@@ -18,6 +18,7 @@ _SIDEWAYS = np.linspace(-0.4, 0.4, 33)  # m, halfway
 _ALONG = np.linspace(-0.16, 0.16, 5)  # m, halfway
 _ROUNDNESS = (0.0, 0.5, 1.0)  # m: the ends swing outwards, to pass something that lies close
 _CRAWL = 1e-4  # m for each step, so that a tool at rest still makes progress
+_SOFT_LIMIT = 0.15  # rad: robots enforce limits of their own inside the URDF's.
 _SPEED_SHARE = 0.8  # of each joint's limit
 
 
@@ -62,7 +63,9 @@ class Leg:
         """(K, joints) rad that take the tool along `route`; None if the arm cannot."""
         own = interpolate(_KNOTS, self.progress, self.position)
         q, _, missed = reach(arm, own, route)
-        if missed.max() > REACHED:
+        lower = np.minimum(arm.limits.lower + _SOFT_LIMIT, own.min(axis=0))
+        upper = np.maximum(arm.limits.upper - _SOFT_LIMIT, own.max(axis=0))
+        if missed.max() > REACHED or (np.abs(q - np.clip(q, lower, upper)) > 0.01).any():
             return None
         change = smooth(q - own, 0.8)
         change[0], change[-1] = q[0] - own[0], 0

@@ -39,8 +39,10 @@ class Layout:
         self.picture, self.things = picture, things
         height, width = picture.shape[:2]
         side = max(height, width) // 4
-        mirrored = cv2.copyMakeBorder(picture, *[side] * 4, cv2.BORDER_REFLECT)
-        self._table = cv2.medianBlur(mirrored, 2 * side + 1)[side:-side, side:-side]
+        # A mirrored border would let a plate in a corner outvote the table.
+        colour = np.median(picture, axis=(0, 1)).tolist()
+        framed = cv2.copyMakeBorder(picture, *[side] * 4, cv2.BORDER_CONSTANT, value=colour)
+        self._table = cv2.medianBlur(framed, 2 * side + 1)[side:-side, side:-side]
         self._places = np.array([[t.x, t.y * height / width] for t in things]).reshape(-1, 2)
         self._radii = np.array([thing.radius + _FRINGE for thing in things])
         up, right = np.mgrid[height - 0.5 : 0 : -1, 0.5:width] / width
