@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from dab_lfd.errors import SpecError
@@ -92,6 +93,7 @@ def _phrases(text: str, known: list[str]) -> Iterator[str]:
         tokens = tokens[size:]
 
 
+@lru_cache(maxsize=4096)
 def _tokens(text: str) -> tuple[str, ...]:
     # Symbols are kept, so that "!soft" or "soft < 5" is refused and not read as "soft".
     text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")

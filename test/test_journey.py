@@ -25,7 +25,8 @@ def ask(probe, spec="", **fields):
 
 def test_a_spec_moves_the_arm_only_when_asked_and_is_then_obeyed(model, task):
     given = {"model": str(model)}
-    programs = [Program(name, given) for name in ("generator", "controller", "simulator")]
+    programs = [Program(name, given) for name in ("generator", "simulator")]
+    programs.append(Program("controller", {**given, "simulated": True}))
     with running(*programs), probing() as probe:
         commands = probe.listen(Float64MultiArray, task.topics.command)
         reports, witness = probe.listen(Execution, EXECUTION, LATCHED), Witness(probe)
@@ -72,7 +73,7 @@ def test_the_service_says_what_is_missing_and_recovers(model, task, tmp_path):
         probe.until(lambda: "no landmark" in show(np.zeros_like(picture)).message)
         probe.until(lambda: show(picture).success)
         assert "at most" in show(picture, samples=10**6).message
-        probe.until(lambda: "No controller" in show(picture, execute=True).message)
+        probe.until(lambda: "No joint states" in show(picture, execute=True).message)
 
         path.write_bytes(b"half a copy")
         probe.until(lambda: show(picture).success)

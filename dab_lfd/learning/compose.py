@@ -70,7 +70,7 @@ class Composer:
         effort = parts["effort"] + (form.residue(arm, parts["position"]) if arm else 0)
         loads = np.exp(parts["log_force"])[:, None] * parts["lever"]
         most = arm.limits.effort if arm else np.inf
-        borders = np.cumsum(np.pad(form.durations(forms), [(0, 0), (1, 0)]), axis=1)
+        borders = form.durations(forms) @ np.triu(np.ones((PHASES, PHASES + 1)), 1)
         shapes = np.concatenate([parts["position"], effort], axis=2)
         joints, motions = effort.shape[2], []
         for events, shape, load in zip(borders, shapes, loads, strict=True):

@@ -39,9 +39,7 @@ class Decoder:
     def __call__(self, conditions: Array, free: Array) -> Array:
         """Forms (n, size) for `conditions` (n, conditions) and `free` (n, free)."""
         components = network(self.weights, conditions, free)
-        return self.mean + np.hstack([conditions, components]) @ np.vstack(
-            [self.linear, self.basis]
-        )
+        return self.mean + conditions @ self.linear + components @ self.basis
 
 
 def network(weights: dict[str, Any], given: Any, main: Any) -> Any:

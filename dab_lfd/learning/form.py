@@ -22,6 +22,7 @@ _IMPORTANCE |= {"position": 10, "effort": 1}
 _TOE = 0.196  # the share of a smooth ramp that lies below 10%, and again above 90%
 _AS_STATED = np.eye(PHASES)
 _AS_STATED[1, :3] = _AS_STATED[3, 2:] = _TOE, 1 - 2 * _TOE, _TOE
+_FROM_STATED = np.linalg.inv(_AS_STATED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,7 @@ class Form:
         stated = np.exp(self.parts(forms)["log_durations"])
         if not self.setting.presses:
             return stated
-        return np.maximum(stated @ np.linalg.inv(_AS_STATED), SHORTEST_PHASE)
+        return np.maximum(stated @ _FROM_STATED, SHORTEST_PHASE)
 
     def set_durations(self, forms: Array, durations: Array) -> None:
         """The inverse of `durations`."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -65,6 +66,11 @@ class Axis:
     """The share of labelled takes that get their own word back when held out."""
     suspects: tuple[str, ...] = ()
     """Takes that look mislabelled."""
+
+    @cached_property
+    def span(self) -> Array:
+        """(2,): the range of `values`, less the odd take at either end."""
+        return np.quantile(self.values, [0.01, 0.99])
 
 
 class Model(Protocol):

@@ -16,8 +16,8 @@ _REACH = {"slightly": (-1.2, -0.8), "plain": (-0.6, 0.6), "very": (0.9, 1.5)}
 def draw(axis: Axis, wish: Wish | None, n: int, rng: np.random.Generator) -> Array:
     """Equation 8: (n,) values that obey a wish or, with none, vary as the takes did."""
     if wish is None:
-        values = rng.choice(axis.values, n) + rng.normal(0, 0.1, n)
-        return np.clip(values, *np.quantile(axis.values, [0.01, 0.99]))
+        values = axis.values[rng.integers(len(axis.values), size=n)] + rng.normal(0, 0.1, n)
+        return values.clip(*axis.span)
     meaning = axis.meanings[wish.word]
     others = [other.mean for other in axis.meanings.values() if other is not meaning] or [0.0]
     # A word between two others, such as "medium", has no direction in which to be more so.

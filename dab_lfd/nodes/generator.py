@@ -90,6 +90,8 @@ class Generator(DabNode):
             )
         skill, inputs = self._serving
         scene = inputs.scene()
+        if request.execute and skill.scene.posture:
+            inputs.joints.fresh(within=1.0)  # Or a head that has moved would go unnoticed.
         dabs = self._draw(request, skill, scene, inputs.joints)
         ids = self._dispatcher.offer(skill, dabs, scene)
         response.trajectories = [to_message(dab, skill.task.joints) for dab in dabs]
