@@ -13,7 +13,16 @@ import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from dab_lfd.cli.output import print_table
+from dab_lfd.msg import Execution, Truth
+from dab_lfd.nodes.isolation import WAYS_OUT
+from dab_lfd.nodes.processes import Program
+from dab_lfd.nodes.runner import LATCHED
+from dab_lfd.srv import GenerateDab
+
 sys.path.append(str(Path(__file__).parents[1] / "test"))
+
+from ros_helpers import probing, running
 
 # When to cut, and for how many s. DDS forgets a peer after 20.
 CUTS = [(None, 0), ("reach", 2), ("press", 5), ("press", 30)]
@@ -50,11 +59,6 @@ def second_machine():
 
 
 def measure(model):
-    from ros_helpers import probing, running
-
-    from dab_lfd.cli.output import print_table
-    from dab_lfd.nodes.processes import Program
-
     with ExitStack() as stack:
         there = stack.enter_context(second_machine())
         stack.enter_context(running(Program("simulator", {"model": model})))
@@ -67,11 +71,6 @@ def measure(model):
 
 
 def dabs(probe, there):
-    from dab_lfd.msg import Execution, Truth
-    from dab_lfd.srv import GenerateDab
-
-    from dab_lfd.nodes.runner import LATCHED
-
     truths = probe.listen(Truth, "/sim/truth")
     reports = probe.listen(Execution, "/dab_execution", LATCHED)
     client = probe.create_client(GenerateDab, "/generate_dab")
@@ -112,8 +111,7 @@ if __name__ == "__main__":
             shell(BOOT)
             measure(model)
         case [model]:
-            ros = ("ROS_STATIC", "ROS_DISCOVERY", "ROS_LOCALHOST", "FASTRTPS_", "FASTDDS_")
-            environment = {k: v for k, v in os.environ.items() if not k.startswith(ros)}
+            environment = {k: v for k, v in os.environ.items() if not k.startswith(WAYS_OUT)}
             environment |= {"ROS_AUTOMATIC_DISCOVERY_RANGE": "SUBNET", INSIDE: "1"}
             unshare = ["unshare", "--map-root-user", "--net", "--mount"]
             os.execvpe("unshare", [*unshare, sys.executable, __file__, model], environment)

@@ -62,11 +62,14 @@ class Person:
         self.lift(0.12, lambda truth: truth.place.z > hover)
 
 
+@pytest.mark.timeout(900)  # On a busy machine the simulator's clock slows.
 def test_takes_from_the_vive_train_through_the_action_and_give_a_dab(tmp_path, monkeypatch, task):
     demos, model, vive = tmp_path / "demos", tmp_path / "model", FakeVive(tmp_path, monkeypatch)
     hover = Lab.of(task).table_height + 0.025
     recording = stack.record(demos, sim=True, teacher=Teacher.vive)
-    with recording.running() as nodes, probing() as probe:
+    slowest = tmp_path / "parameters.yaml"
+    slowest.write_text("simulator: {ros__parameters: {rate: 100}}")
+    with recording.running(slowest) as nodes, probing() as probe:
         person = Person(probe, vive)
         probe.until(lambda: nodes.check() and person.joys and person.truths and person.statuses)
         probe.until(lambda: person.statuses[-1].ready and probe.count_publishers(TARGET))

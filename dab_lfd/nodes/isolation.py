@@ -14,7 +14,7 @@ from dab_lfd.errors import SetupError
 FAST_DDS = ("FASTRTPS_", "FASTDDS_")
 """How the variables begin that configure Fast DDS."""
 
-_WAYS_OUT = (
+WAYS_OUT = (
     *FAST_DDS,
     "CYCLONEDDS_",
     "NDDS_",
@@ -43,7 +43,7 @@ def isolated() -> Iterator[str]:
             "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
             "SKIP_DEFAULT_XML_FILE": "1",  # Fast DDS's profile in the working directory.
         }
-        dropped = sorted(name for name in os.environ if name.startswith(_WAYS_OUT))
+        dropped = sorted(name for name in os.environ if name.startswith(WAYS_OUT))
         for name in [*dropped, *settings]:
             if name in os.environ:
                 cleanup.callback(os.environ.__setitem__, name, os.environ.pop(name))

@@ -47,7 +47,7 @@ class TeleopNode(DabNode):
             if held:
                 self._complain(f"no joint states on {self._task.topics.joint_states}")
         elif held or self._teleop is not None:
-            self._follow(self._joints.last.position, held and not self.ending, dt)
+            self._follow(self._joints.last.position, held, dt)
 
     def _follow(self, q: Array, held: bool, dt: float) -> None:
         if self._teleop is None:
