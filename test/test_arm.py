@@ -87,6 +87,14 @@ def test_a_plateau_that_sags_is_still_a_plateau():
     assert [press.plateau, press.release] == pytest.approx(events[1:3], abs=0.1)
 
 
+@pytest.mark.parametrize("points", [7, 1000])
+def test_a_steady_motion_stays_steady_at_a_finer_or_a_coarser_step(points):
+    time = np.linspace(0, 2, points)
+    even = Trajectory(time, np.outer(time, [1, -3]), np.ones((points, 2))).resampled(0.02)
+    assert even.position[1:-1] == pytest.approx(np.outer(even.time, [1, -3])[1:-1])
+    assert even.effort == pytest.approx(1)
+
+
 def test_noise_is_no_press():
     time = np.arange(0, 8, 0.02)
     assert find_press(time, np.random.default_rng(0).normal(0, 1, len(time))) is None

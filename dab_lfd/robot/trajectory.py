@@ -31,10 +31,10 @@ class Trajectory:
         """
         time = np.linspace(0, self.duration, max(round(self.duration / step), 2) + 1)
         edges = np.concatenate([[0], (time[1:] + time[:-1]) / 2, time[-1:]])
-        values = np.hstack([self.position, self.effort])
-        areas = (values[1:] + values[:-1]) / 2 * np.diff(self.time)[:, None]
-        integral = np.vstack([np.zeros_like(areas[:1]), np.cumsum(areas, axis=0)])
-        means = np.diff(interpolate(edges, self.time, integral), axis=0) / np.diff(edges)[:, None]
+        knots = np.union1d(self.time, edges)
+        values = interpolate(knots, self.time, np.hstack([self.position, self.effort]))
+        areas = (values[1:] + values[:-1]) / 2 * np.diff(knots)[:, None]
+        means = np.add.reduceat(areas, np.searchsorted(knots, edges[:-1])) / np.diff(edges)[:, None]
         return Trajectory(time, *np.hsplit(means, 2))
 
 
