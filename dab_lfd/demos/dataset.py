@@ -11,6 +11,7 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
@@ -41,6 +42,7 @@ class DataSet:
 
     def __init__(self, path: Path, task: Task, origin: dict[str, Any]) -> None:
         self.path, self.task, self.origin = path, task, origin
+        self._stored = 0
 
     @classmethod
     def open(cls, path: str | Path) -> Self:
@@ -179,17 +181,18 @@ class DataSet:
         )
 
     def _free_name(self, wish: str) -> str:
-        kept = self._list(TAKES)
-        if len(kept) >= MAX_TAKES:
+        # Listing the takes at every addition would make a large import quadratic.
+        self._stored = self._stored or len(self) + len(self._list(DROPPED))
+        if self._stored >= MAX_TAKES and len(self) >= MAX_TAKES:
             raise DataError(f"A data set holds at most {MAX_TAKES:,} takes. Start another.")
-        taken = {*kept, *self._list(DROPPED)}
+        self._stored += 1
         stem = re.sub(r"[^\w.-]+", "_", wish).strip("._-")[:60]
-        if stem and stem not in taken:
-            return stem
-        number = len(taken) + 1
-        while (name := f"{stem or 'take'}_{number:04}") in taken:
-            number += 1
-        return name
+        numbered = (f"{stem or 'take'}_{number:04}" for number in count(self._stored))
+        return next(
+            name
+            for name in chain([stem], numbered)
+            if name and not any((self.path / shelf / name).exists() for shelf in (TAKES, DROPPED))
+        )
 
     def _move(self, folder: Path, shelf: str, name: str) -> None:
         (self.path / shelf).mkdir(exist_ok=True)
