@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from dab_lfd.errors import SceneError, SpecError
+from dab_lfd.errors import DabError
 from dab_lfd.evaluation.exam import Exam, Trial
 from dab_lfd.evaluation.judge import Reading
 from dab_lfd.progress import Progress
@@ -62,6 +62,6 @@ def _answer(exam: Exam, trial: Trial, spec: dict[str, str], seed: int) -> Answer
         motions = trial.generate(
             text, scene.image, _SAMPLES, seed, intrinsics=scene.intrinsics, posture=scene.posture
         )
-    except (SceneError, SpecError) as error:
+    except DabError as error:
         return Answer(trial, spec, [], str(error))
     return Answer(trial, spec, exam.judge.read(motions, scene.posture))

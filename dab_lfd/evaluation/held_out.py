@@ -12,6 +12,7 @@ from dab_lfd.demos.take import Take
 from dab_lfd.errors import DabError
 from dab_lfd.evaluation.exam import PLACE_AXES, Exam, Ruler, Trial
 from dab_lfd.evaluation.judge import Judge, Reading
+from dab_lfd.learning.paper import PaperModel
 from dab_lfd.progress import Progress, silent
 from dab_lfd.skill import Skill
 
@@ -125,9 +126,8 @@ def _folds(
 ) -> Iterator[tuple[Skill, Array]]:
     """Models, each with the places of the takes that it has not seen."""
     takes = skill.takes
-    if skill.preset != "default":
-        unseen = getattr(skill.model, "held_out")  # noqa: B009
-        yield skill, np.flatnonzero([take.name in unseen for take in takes])
+    if isinstance(skill.model, PaperModel):
+        yield skill, np.flatnonzero([take.name in skill.model.held_out for take in takes])
         return
     by_word = np.array(sorted(range(len(takes)), key=lambda index: takes[index].words))
     for fold in range(FOLDS):
