@@ -4,13 +4,13 @@ import time
 from collections import Counter
 
 import numpy as np
-from dab_lfd.msg import RecorderStatus
 from fake_robot import lost
 from ros_helpers import running
 from sensor_msgs.msg import JointState
 from std_srvs.srv import Trigger
 
 from dab_lfd.demos.dataset import DataSet
+from dab_lfd.msg import RecorderStatus
 from dab_lfd.nodes.processes import Program
 from dab_lfd.nodes.runner import LATCHED
 

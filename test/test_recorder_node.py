@@ -3,7 +3,6 @@ import subprocess
 
 import numpy as np
 import pytest
-from dab_lfd.srv import SetWord
 from fake_robot import fake_robot, lost
 from kills import await_recorder, kill_repeatedly
 from made_bags import SEEING
@@ -14,6 +13,7 @@ from dab_lfd.demos.dataset import DataSet
 from dab_lfd.errors import SceneError
 from dab_lfd.nodes.inputs import SceneInput
 from dab_lfd.nodes.processes import Program
+from dab_lfd.srv import SetWord
 
 
 @pytest.fixture
