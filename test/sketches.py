@@ -103,7 +103,7 @@ def _shares(group, word):
 
 
 def _motion(rng, landmark, factors):
-    spot = np.array([*landmark + [factors["forward"], factors["sideways"]], TABLE])
+    spot = np.append(landmark, TABLE) + np.array([factors["forward"], factors["sideways"], 0])
     start, end = rng.uniform([0.45, -0.45, 0.82], [0.55, -0.3, 0.88], (2, 3))
     waits = rng.uniform([0.1, 1.0, 0.5], [1.0, 1.8, 0.9])
     lasting = [0, *waits, factors["rise"], factors["hold"], 0.3, 0.6, rng.uniform(1, 1.5), 0.5]

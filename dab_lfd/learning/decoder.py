@@ -7,8 +7,6 @@ part puts them in place, and the network only moves in directions that leave the
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from dab_lfd.arrays import Array
 
 
