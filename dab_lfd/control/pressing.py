@@ -30,7 +30,10 @@ _SWING = 1.25, 0.85  # of the friction; the less on a contact so hard that the d
 _QUIETING = 1.0  # s in which the dither dies away on the plateau, where friction may then hold
 _LEAN = 0.8  # of the friction that is overcome outright while the tool sinks in or comes out
 _SINKING = 0.003  # m/s
+_NINE_TENTHS = 0.804  # of a ramp's time, when 90% of the force is there
+_BRISK = 18.0  # N/s
 _INTEGRAL = 5.0  # 1/s, on a sensor's error
+_SENSOR_LAG = 0.02  # s, with its filter
 _LARGEST_CORRECTION = 5.0  # N
 
 
@@ -54,7 +57,7 @@ class Pressing:
             sunk = max(self.surface - state.height, 0.0) + self._give * _AT_TOUCH
             self._compliance = min(sunk / max(felt, _AT_TOUCH), 1 / SOFTEST)
         if self._sensed:
-            self._correct(force - felt, rate, state.dt)
+            self._correct(force - _SENSOR_LAG * rate - felt, rate, state.dt)
 
         sinking = self._compliance * rate
         friction = self._friction(time, sinking, state.dt)
@@ -87,9 +90,16 @@ class Pressing:
         press, rising = self.press, time < self.press.release
         start, end = (press.touch, press.plateau) if rising else (press.leave, press.release)
         share = min(max((time - start) / (end - start), 0.0), 1.0)
-        force = press.force * glide(share)
-        least = min(_KEEP_TOUCH, press.force / 2) if rising else 0.0
-        return max(force, least), press.force * 6 * share * (1 - share) / (end - start)
+        span = end - start
+        force, rate = press.force * glide(share), press.force * 6 * share * (1 - share) / span
+        if self._sensed and share > _NINE_TENTHS:
+            # The loop needs a level stretch to settle on, which a short hold after a slow rise
+            # would lack. Rise and hold count to 90%, so the last tenth may come sooner.
+            brisk = math.copysign(_BRISK, span)
+            hastened = 0.9 * press.force + brisk * (share - _NINE_TENTHS) * span
+            if hastened > force:
+                force, rate = (hastened, brisk) if hastened < press.force else (press.force, 0.0)
+        return max(force, min(_KEEP_TOUCH, press.force / 2) if rising else 0.0), rate
 
     def _correct(self, error: float, rate: float, dt: float) -> None:
         # While the force changes, the error is mostly lag, and would wind up an overshoot.
