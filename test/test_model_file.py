@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -41,6 +42,16 @@ def test_no_cut_and_no_flipped_bit_gives_other_content(path):
             except ModelError:
                 continue
             np.testing.assert_equal(content, vars(PARTS) | {"size": [3, 4]})
+
+
+def test_a_model_of_version_1_opens_whole_and_gives_the_same_motions():
+    skill = Skill.load(Path(__file__).parent / "fixtures" / "skill_v1.model")
+    (take,) = skill.takes
+    soft, hard = skill.sweep(2, [-1, 1], take.scene.image)
+    assert [soft.duration, soft.position[120, 0]] == pytest.approx([6.165, -0.612], abs=0.005)
+    assert [dab.effort[:, 1].max() for dab in (soft, hard)] == pytest.approx([3.7, 6.84], abs=0.02)
+    assert skill.generate("hard", take.scene.image)[0].predicted["force"].value > 10
+    assert skill.describe(take)["sideways"]["left"] > 0.9
 
 
 def test_a_newer_model_asks_for_an_upgrade(tmp_path):
