@@ -92,8 +92,8 @@ class Pressing:
         share = min(max((time - start) / (end - start), 0.0), 1.0)
         span = end - start
         force, rate = press.force * glide(share), press.force * 6 * share * (1 - share) / span
-        if self._sensed and share > _NINE_TENTHS:
-            # The loop needs a level stretch to settle on, which a short hold after a slow rise
+        if share > _NINE_TENTHS:
+            # The force needs a level stretch to settle on, which a short hold after a slow rise
             # would lack. Rise and hold count to 90%, so the last tenth may come sooner.
             brisk = math.copysign(_BRISK, span)
             hastened = 0.9 * press.force + brisk * (share - _NINE_TENTHS) * span
