@@ -9,17 +9,14 @@ from numpy.typing import ArrayLike
 
 from dab_lfd.arrays import Array, Image
 
-_SHADOWED = 0.35
-
 
 def relit(picture: Image, rng: np.random.Generator) -> Image:
-    """`picture` under a lamp of another colour, and perhaps with shadows across it."""
+    """`picture` under a lamp of another colour, with shadows across it."""
     shadow = np.zeros(picture.shape[:2], np.uint8)
-    if rng.random() < _SHADOWED:
-        for _ in range(rng.integers(1, 4)):
-            middle, sides = rng.uniform(0, shadow.shape[::-1]), rng.uniform([3, 10], [25, 70])
-            _fill(shadow, middle, sides, rng.uniform(0, 180), 255)
-    light = 1 - cv2.blur(shadow, (2, 2)) * np.float32(rng.uniform(0.1, 0.45) / 255)
+    for _ in range(rng.integers(1, 8)):
+        middle, sides = rng.uniform(0, shadow.shape[::-1]), rng.uniform([3, 10], [35, 70])
+        _fill(shadow, middle, sides, rng.uniform(0, 180), 255)
+    light = 1 - cv2.blur(shadow, (2, 2)) * np.float32(rng.uniform(0.15, 0.45) / 255)
     tint = (rng.uniform(0.9, 1.2) * rng.uniform(0.92, 1.08, 3)).astype(np.float32)
     return np.minimum(picture * light[..., None] * tint, 255).astype(np.uint8)
 
