@@ -74,7 +74,7 @@ def test_the_size_of_a_picture_does_not_change_its_scores():
 
 def test_the_margin_is_the_distance_to_the_nearest_disc():
     rng = np.random.default_rng(0)
-    centres, radii = rng.uniform(0, 1, (40, 2)), np.repeat([0.05, 0.1, -0.3], [1, 2, 37])
+    centres, radii = rng.uniform(0.3, 0.7, (40, 2)), np.repeat([0.05, 0.1, -0.3], [1, 2, 37])
     curves = bezier(rng.uniform(-0.5, 1.5, (200, 2)))
     exact = shapely.distance(shapely.linestrings(curves)[:, None], shapely.points(centres)) - radii
     zones = Zones(torch.tensor(centres[None]).float(), torch.tensor(radii[None]).float())

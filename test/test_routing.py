@@ -54,9 +54,9 @@ def route(skill, world, spec="left", n=1):
     return Router(preference()).generate(skill, spec, world.scene(), world.state().position, n, 0)
 
 
-def plain(skill, world, spec="left"):
-    """What the router draws first."""
-    return skill.generate(spec, world.scene().image, 41, seed=0)[0]
+def unrouted(skill, world, spec="left"):
+    """What the router chooses from."""
+    return skill.generate(spec, world.scene().image, 41, seed=0)
 
 
 def is_clear(path):
@@ -78,7 +78,7 @@ def test_the_top_view_shows_things_where_they_lie_and_not_the_arm(world):
 
 def test_an_executed_dab_keeps_the_clearance_and_still_obeys(skill, world):
     spec = "soft, left, short"
-    assert not is_clear(world.arm.path(plain(skill, world, spec).position))
+    assert not is_clear(world.arm.path(unrouted(skill, world, spec)[0].position))
     routed = route(skill, world, spec)
     run = Rig(world).run(Sample(routed.dabs[0], skill.presses, skill.efforts, world.arm.posture))
     assert is_clear(run.place)
@@ -88,19 +88,20 @@ def test_an_executed_dab_keeps_the_clearance_and_still_obeys(skill, world):
 
 
 def test_the_press_and_the_heights_are_unchanged(skill, world):
-    before, (after,) = plain(skill, world), route(skill, world).dabs
+    (after,), drawn = route(skill, world).dabs, unrouted(skill, world)
+    (before,) = (dab for dab in drawn if dab.predicted == after.predicted)
+    assert after.duration > before.duration
     heights = world.arm.path(before.position)[:, 2]
     press = heights < heights.min() + 0.04
     assert np.array_equal(after.position[press], before.position[press])
     assert np.array_equal(after.effort[press], before.effort[press])
     assert np.diff(after.time[press]) == pytest.approx(np.diff(before.time[press]))
     assert world.arm.path(after.position)[:, 2] == pytest.approx(heights, abs=0.006)
-    assert after.predicted == before.predicted
 
 
 def test_with_nothing_in_the_way_there_is_no_detour(skill, world):
     move_knife(world, 1.0, -0.4)
-    before, routed = plain(skill, world), route(skill, world)
+    before, routed = unrouted(skill, world)[0], route(skill, world)
     assert routed.rejected == []
     assert routed.dabs[0].duration == pytest.approx(before.duration, rel=0.1)
 
