@@ -105,6 +105,13 @@ def test_a_landmark_that_never_moved_is_learned_and_must_stay():
         locate(landmark, picture(Studio(), HERE + 0.1))
 
 
+def test_among_things_that_never_moved_the_most_distinct_is_the_landmark():
+    studio = Studio()
+    cv2.circle(studio.background, (250, 160), 30, (90, 95, 110), cv2.FILLED)
+    landmark = learn(studio, where=lambda rng: HERE + 0.06)
+    assert locate(landmark, picture(studio, HERE + 0.06)) == pytest.approx(HERE + 0.06, abs=0.004)
+
+
 def test_a_thing_that_the_takes_ignore_is_no_landmark():
     assert learn(Studio(), related=False) is None
 

@@ -17,8 +17,10 @@ from dab_lfd.robot.camera import Camera
 from dab_lfd.robot.scene import Scene
 
 _TRIED_ON = 60  # pictures
+_AMPLE = 12.0  # px across, beyond which a thing is found no more surely
 _NEAR = 0.1  # m from the landmark around which takes are expected to centre
-_LEAST_EVIDENCE = -4.0  # nats; below zero, since a landmark that never moved foretells nothing
+_NEARBY, _FORETELLS = -4.0, 2.0  # nats of evidence
+_VIVID = 3.0  # solidity
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,7 @@ class _Track:
         """High for a large, filled patch of strong colour that is seldom missed."""
         colour, looks = self.appearance.colour, self.appearance.looks
         strength = np.linalg.norm(vision.shifted(colour, looks))
-        return float(strength * looks[vision.FILL] * self.size * self.seen.mean() ** 4)
+        return float(strength * looks[vision.FILL] * min(self.size, _AMPLE) * self.seen.mean() ** 4)
 
     def accompanies(self, other: "_Track") -> bool:
         """Whether the two are mostly seen at one place."""
@@ -69,16 +71,20 @@ def discover(
     def evidence(track: _Track) -> float:
         return max(_evidence(track, [cameras[i] for i in tried], places[tried], height))
 
+    # A thing that never moved foretells nothing. It counts if it is near, and too vivid to be a
+    # shadow or a part of the robot.
     tracks = list(_candidates(pictures))
-    best = max(tracks, key=evidence, default=None)
-    if best is None or evidence(best) < _LEAST_EVIDENCE:
+    likely = [t for t in tracks if evidence(t) >= (_NEARBY if t.solidity > _VIVID else _FORETELLS)]
+    if not likely:
         return None
+    best = max(likely, key=lambda track: evidence(track) + 2 * np.log(track.solidity))
     # A thing's blurred rim and its shadow foretell as well as it does, but are found less surely.
     best = max(filter(best.accompanies, tracks), key=lambda track: track.solidity)
 
-    colour = vision.shifted(best.appearance.colour, best.appearance.looks)
+    appearance = _recentred(best, pictures)
+    colour = appearance.colour
     found = [vision.find_blobs(vision.colours_of(image), colour) for image in images.values()]
-    track = _follow(found, colour, np.concatenate([[1, 0, 0], best.appearance.looks[3:]]))
+    track = _follow(found, colour, appearance.looks)
     pixels = np.full((len(scenes), 2), np.nan)
     pixels[list(images)] = track.pixels
     rows, columns = images[tried[0]].shape[:2]
@@ -98,6 +104,14 @@ def _candidates(pictures: list[Array]) -> Iterator[_Track]:
                 track = _follow(found, colour, seed)
                 if track.seen.mean() > 0.5:
                     yield track
+
+
+def _recentred(track: _Track, pictures: list[Array]) -> Appearance:
+    """By the thing's mean colour instead of one pixel's, unless it is then seen less often."""
+    colour = vision.shifted(track.appearance.colour, track.appearance.looks)
+    found = [vision.find_blobs(picture, colour) for picture in pictures]
+    anew = _follow(found, colour, np.concatenate([[1, 0, 0], track.appearance.looks[3:]]))
+    return (anew if anew.seen.sum() >= track.seen.sum() else track).appearance
 
 
 def _follow(found: list[vision.Blobs], colour: Array, looks: Array) -> _Track:
