@@ -43,8 +43,12 @@ def test_a_spec_moves_the_arm_only_when_asked_and_is_then_obeyed(model, task):
         assert commands == []
 
         probe.destroy_subscription(next(probe.subscriptions))
-        executed = ask(probe, "soft, left, short, quick", execute=True, seed=1)
-        assert executed.success, executed.message
+
+        def start():
+            response = ask(probe, "soft, left, short, quick", execute=True, seed=1)
+            return response.success and response
+
+        executed = probe.until(start)
         probe.until(lambda: reports and reports[-1].phase in ("done", "stopped"), deadline=180)
 
     assert reports[-1].phase == "done", reports[-1].message

@@ -90,7 +90,8 @@ class Generator(DabNode):
             )
         skill, inputs = self._serving
         scene = inputs.scene()
-        if request.execute and skill.scene.posture:
+        reported = self.count_publishers(skill.task.topics.joint_states) > 0
+        if skill.scene.posture and (reported or request.execute):
             inputs.joints.fresh(within=1.0)  # Or a head that has moved would go unnoticed.
         dabs = self._draw(request, skill, scene, inputs.joints)
         ids = self._dispatcher.offer(skill, dabs, scene)

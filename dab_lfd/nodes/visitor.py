@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import rclpy
@@ -26,7 +25,7 @@ from dab_lfd.robot.trajectory import Trajectory
 from dab_lfd.srv import GenerateDab
 from dab_lfd.task import Task
 
-_DEADLINE = 120.0  # s
+_DEADLINE, _INTRODUCTIONS = 120.0, 30.0  # s
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,11 +66,12 @@ class Visitor(Node):
         """Draw `samples` for a spec, and execute the first."""
         self._until("/generate_dab", self._generate.service_is_ready)
         self._until("the simulated camera", self._has_scene)
-        self._until("the generator to see the scene", lambda: self._call().success)
-        scene, self._witness.seen, self._positions = self._inputs.scene(), [], []
-        response = self._call(spec=spec, execute=True, samples=samples, seed=seed)
-        if not response.success:
-            raise SafetyError(response.message)
+        scene, deadline = self._inputs.scene(), time.monotonic() + _INTRODUCTIONS
+        # A refusal moves nothing, and at first it may only mean that the nodes have yet to meet.
+        while not (response := self._ask(spec, samples, seed)).success:
+            if time.monotonic() > deadline:
+                raise SafetyError(response.message)
+            time.sleep(0.1)
         sample_id = response.predictions[0].id
         self._until("the dab to end", lambda: sample_id in self._reports)
         report, measured, truths = (
@@ -92,8 +92,10 @@ class Visitor(Node):
             force=np.array([truth.force for truth in truths]),
         )
 
-    def _call(self, **request: Any) -> GenerateDab.Response:
-        answer = self._generate.call_async(GenerateDab.Request(**request))
+    def _ask(self, spec: str, samples: int, seed: int) -> GenerateDab.Response:
+        self._witness.seen, self._positions = [], []
+        request = GenerateDab.Request(spec=spec, execute=True, samples=samples, seed=seed)
+        answer = self._generate.call_async(request)
         self._until("an answer from /generate_dab", answer.done)
         return answer.result()
 
