@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-SPECS = ["soft, left", "hard, right, quick", "press slowly behind the cube for a long time"]
+SPECS = ["soft, left", "hard, right, quick", "slowly behind the cube"]
 
 
 @app.command()

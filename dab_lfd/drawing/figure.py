@@ -1,6 +1,7 @@
 """One picture of samples: their paths in the scene, beside their force over time."""
 
 import io
+import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
