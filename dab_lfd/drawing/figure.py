@@ -73,7 +73,7 @@ def _plot_overlay(
     for row, spec in enumerate(sorted(spots, key=lambda spec: spots[spec][1])):
         colour = f"C{list(strokes).index(spec)}"
         axes.annotate(
-            caption(spec),
+            textwrap.shorten(caption(spec), 28, placeholder="…"),
             tuple(spots[spec]),
             (0.02, 0.5 + 0.09 * ((len(spots) - 1) / 2 - row)),
             textcoords="axes fraction",

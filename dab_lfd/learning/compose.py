@@ -11,7 +11,7 @@ from dab_lfd.learning.form import Form
 from dab_lfd.robot.arm import Arm
 from dab_lfd.robot.ik import REACHED, reach, shifts, within_limits
 from dab_lfd.robot.press import trapezoid
-from dab_lfd.robot.trajectory import Trajectory, interpolate, smooth
+from dab_lfd.robot.trajectory import Trajectory, read_rows, smooth
 
 POINTS = 240
 _SPEED_SHARE = 0.8  # of each speed limit
@@ -66,21 +66,29 @@ class Composer:
 
     def motions(self, form: Form, forms: Array, arm: Arm | None) -> list[Trajectory]:
         """Settled `forms` (n, size) in time, at `POINTS` even steps."""
-        parts = form.parts(forms)
-        effort = parts["effort"] + (form.residue(arm, parts["position"]) if arm else 0)
-        loads = np.exp(parts["log_force"])[:, None] * parts["lever"]
-        most = arm.limits.effort if arm else np.inf
-        borders = form.durations(forms) @ np.triu(np.ones((PHASES, PHASES + 1)), 1)
-        shapes = np.concatenate([parts["position"], effort], axis=2)
-        joints, motions = effort.shape[2], []
-        for events, shape, load in zip(borders, shapes, loads, strict=True):
-            time = np.arange(POINTS) * (events[-1] / (POINTS - 1))
-            shape = interpolate(time, np.interp(form.alignment.knots, BORDERS, events), shape)
-            efforts = shape[:, joints:] + trapezoid(time, events[1:-1])[:, None] * load
-            # Blurring takes the corners off the knots, so that the speed has no steps.
-            position = smooth(shape[:, :joints], 1.5)
-            motions.append(Trajectory(time, position, np.minimum(np.maximum(efforts, -most), most)))
-        return motions
+        parts, knots, n = form.parts(forms), form.alignment.knots, len(forms)
+        durations = form.durations(forms)
+        ends = durations.cumsum(axis=1)
+        time = np.outer(ends[:, -1], np.linspace(0, 1, POINTS))
+        progress = np.zeros_like(time)
+        for end, duration in zip(ends.T[..., None], durations.T[..., None], strict=True):
+            progress += (1 - (end - time) / duration).clip(0, 1)
+
+        # All samples' knots in one row, so that one interpolation serves them all.
+        at = np.interp(progress, knots, np.arange(len(knots))) + len(knots) * np.arange(n)[:, None]
+
+        def in_time(values: Array) -> Array:
+            row = values.reshape(n * len(knots), -1)
+            return read_rows(row, at.ravel()).reshape(n, POINTS, -1)
+
+        effort = in_time(parts["effort"] + (form.residue(arm, parts["position"]) if arm else 0))
+        force = trapezoid(progress, BORDERS[1:-1]) * np.exp(parts["log_force"])[:, None]
+        effort += force[..., None] * parts["lever"][:, None]
+        if arm:
+            np.clip(effort, -arm.limits.effort, arm.limits.effort, out=effort)
+        # Blurring takes the corners off the knots, so that the speed has no steps.
+        position = smooth(in_time(parts["position"]).swapaxes(0, 1), 1.5).swapaxes(0, 1).copy()
+        return list(map(Trajectory, time, position, effort))
 
     def _lift(self, form: Form, arm: Arm, position: Array, jacobians: Array) -> None:
         """Raise whatever dips below all but a few takes, so that only the press meets the table."""

@@ -1,5 +1,6 @@
 """The /generate_dab service: a spec and the latest picture in, trajectories out."""
 
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -41,6 +42,7 @@ class Generator(DabNode):
         self._complaint = ""
         self._dispatcher, self._display = Dispatcher(self), Display(self)
         self._refresh()
+        gc.freeze()  # Or a response's thousands of points set off walks over every module.
         self.create_timer(0.5, self._refresh)
         self.create_service(GenerateDab, "generate_dab", self._answer)
 

@@ -40,10 +40,16 @@ class Trajectory:
 
 def interpolate(at: Array, time: Array, values: Array) -> Array:
     """`values` (T, ...) over `time` (T,), read linearly `at` (K,) and held beyond the ends."""
-    index = np.interp(at, time, np.arange(len(time)))
-    before = np.minimum(index.astype(int), len(time) - 2)
-    share = (index - before).reshape(-1, *[1] * (values.ndim - 1))
-    return values[before] * (1 - share) + values[before + 1] * share
+    return read_rows(values, np.interp(at, time, np.arange(len(time))))
+
+
+def read_rows(values: Array, index: Array) -> Array:
+    """`values` (T, ...), read linearly at the fractional `index` (K,), from 0 to T - 1."""
+    before = np.minimum(index.astype(int), len(values) - 2)
+    read = np.diff(values, axis=0).astype(float, copy=False).take(before, axis=0)
+    read *= (index - before).reshape(-1, *[1] * (values.ndim - 1))
+    read += values.take(before, axis=0)
+    return read
 
 
 def smooth(values: Array, sigma: float) -> Array:
