@@ -1,5 +1,6 @@
 """The simulator's camera and its changes of scene, in a thread that physics never waits for."""
 
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -57,6 +58,9 @@ class Scenery(Node):
         self.destroy_node()
 
     def _run(self, fail: Callable[[DabError], None]) -> None:
+        # Linux lowers only this thread, and the renderer's threads that it starts. Else a picture
+        # would take both of two cores from the physics and the controller.
+        os.nice(10)
         executor = SingleThreadedExecutor()
         executor.add_node(self)
         try:
