@@ -1,13 +1,4 @@
-"""How faithfully the scripted teacher dabs, and how long `dab-lfd simulate` takes.
-
-python benchmarks/simulator.py [fidelity] [speed]
-"""
-
-import os
-import subprocess
-import sys
-import tempfile
-import time
+"""How faithfully the scripted teacher dabs: python benchmarks/simulator.py"""
 
 import numpy as np
 
@@ -31,16 +22,5 @@ def fidelity() -> None:
         print(f"| {name} |", " | ".join(f"{e:.2g}" for e in np.percentile(errors, 95, axis=0)), "|")
 
 
-def speed() -> None:
-    """The whole command, for 200 takes."""
-    with tempfile.TemporaryDirectory() as folder:
-        start = time.perf_counter()
-        subprocess.run(["dab-lfd", "simulate", "--into", folder], check=True, capture_output=True)
-        cpu = os.times().children_user + os.times().children_system
-        print(f"200 takes: {time.perf_counter() - start:.0f} s, with {cpu:.0f} s of CPU")
-
-
 if __name__ == "__main__":
-    for part in (fidelity, speed):
-        if part.__name__ in sys.argv or len(sys.argv) == 1:
-            part()
+    fidelity()
