@@ -6,7 +6,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,6 +42,12 @@ class Table:
     rows: list[Row]
     columns: dict[str, int]
     """Where each column that was asked for stands."""
+
+    def also(self, optional: Sequence[str]) -> "Table":
+        """The table with those of the `optional` columns that its header has."""
+        header = [_plain(name) for name in self.header]
+        present = {name: header.index(_plain(name)) for name in optional if _plain(name) in header}
+        return replace(self, columns=self.columns | present)
 
     def text(self, row: Row, column: str) -> str:
         """One cell."""

@@ -46,6 +46,11 @@ def test_a_spreadsheets_file_reads_like_a_clean_one(folder, text):
     assert np.array_equal(examples.pictures, [picture for _, picture in kitchen.scenes(2)])
 
 
+def test_an_optional_column_may_be_written_like_the_others(folder):
+    text = HEADER.replace("\n", ",Width (m)\n") + ROWS.replace("\n", ",0.8\n")
+    assert Paths.read(written(folder, text)).examples().width == 0.8
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
@@ -126,9 +126,7 @@ def _read(path: str | Path, columns: Sequence[str], optional: Sequence[str]) -> 
     table = read_table(path, columns)
     if not table.rows:
         raise DataError(f"{path} has a header and no rows. Add some.")
-    header = [name.casefold() for name in table.header]
-    present = {name: header.index(name) for name in optional if name in header}
-    return replace(table, columns=table.columns | present)
+    return table.also(optional)
 
 
 def _files(table: Table) -> list[Path]:
