@@ -1,7 +1,6 @@
 """The way from where the arm stands to a sample's first pose: straight in joint space, and slow."""
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -17,11 +16,6 @@ _PEAK_SPEED, _PEAK_ACCELERATION = 1.5, 6.0  # of `glide` over a unit of way and 
 _SHORTEST = 0.2  # s
 _TOLERANCE = 0.01  # m
 _STEPS = 19
-
-
-def glide(share: Any) -> Any:
-    """A smooth step from 0 to 1, for a number or an array of them between 0 and 1."""
-    return share * share * (3 - 2 * share)
 
 
 def time_approach(arm: Arm, start: Array, end: Array, floor: float) -> float:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from dab_lfd.arrays import Array
-from dab_lfd.control.approach import glide
 from dab_lfd.control.feedback import State
 from dab_lfd.control.feeler import Feeler
 from dab_lfd.control.hybrid import Goal, Hybrid
@@ -13,6 +12,7 @@ from dab_lfd.control.plan import Plan
 from dab_lfd.control.pressing import Pressing
 from dab_lfd.control.touch import Touch
 from dab_lfd.errors import SafetyError
+from dab_lfd.robot.trajectory import glide
 
 _OVERRUN = 0.008  # m searched beyond the range, as a sponge gives way before it is felt
 _CLEARANCE = 0.003  # m added on leaving, so that a wavering sample does not touch again

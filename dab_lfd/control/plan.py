@@ -7,14 +7,14 @@ import numpy as np
 
 from dab_lfd.arrays import Array
 from dab_lfd.control import checks
-from dab_lfd.control.approach import glide, time_approach
+from dab_lfd.control.approach import time_approach
 from dab_lfd.control.compliance import displacement
 from dab_lfd.errors import SafetyError
 from dab_lfd.robot.arm import Arm
 from dab_lfd.robot.efforts import CLEARANCE, EffortModel
 from dab_lfd.robot.ik import reach
 from dab_lfd.robot.press import SHORTEST_PHASE, Press, find_press
-from dab_lfd.robot.trajectory import Trajectory, interpolate
+from dab_lfd.robot.trajectory import Trajectory, glide, interpolate
 
 SOFTEST = 500.0
 """N/m: the softest contact that is expected."""

@@ -16,6 +16,7 @@ from dab_lfd import arrays
 from dab_lfd.arrays import Array
 from dab_lfd.demos.pictures import decode
 from dab_lfd.errors import DabError, SceneError
+from dab_lfd.nodes.stamps import seconds_of
 from dab_lfd.nodes.tap import Tap
 from dab_lfd.robot.camera import Intrinsics
 from dab_lfd.robot.scene import Scene
@@ -86,7 +87,7 @@ class JointInput:
             else np.full(len(names), np.nan)
             for values in (message.velocity, message.effort)
         )
-        stamp = message.header.stamp.sec + message.header.stamp.nanosec / 1e9 or now
+        stamp = seconds_of(message.header.stamp) or now
         self.last, self._received = Joints(stamp, position, speed, effort), now
         if self._callback is not None:
             self._callback(self.last)

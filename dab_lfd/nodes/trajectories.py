@@ -10,6 +10,7 @@ from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from dab_lfd.control.plan import Sample
 from dab_lfd.errors import SafetyError
+from dab_lfd.nodes.stamps import seconds_of
 from dab_lfd.robot.efforts import EffortModel
 from dab_lfd.robot.trajectory import Trajectory
 from dab_lfd.srv import StartDab
@@ -46,7 +47,7 @@ def from_message(message: JointTrajectory, joints: Sequence[str]) -> Trajectory:
             "joint. Ask for another sample."
         )
     order = [names.index(joint) for joint in joints]
-    time = [point.time_from_start.sec + point.time_from_start.nanosec / 1e9 for point in points]
+    time = [seconds_of(point.time_from_start) for point in points]
     position = np.array([point.positions for point in points])
     effort = np.array([point.effort or np.zeros(len(names)) for point in points])
     return Trajectory(np.array(time), position[:, order], effort[:, order])

@@ -18,6 +18,7 @@ from dab_lfd.nodes.inputs import SceneInput
 from dab_lfd.nodes.points import point_array
 from dab_lfd.nodes.processes import Processes
 from dab_lfd.nodes.runner import LATCHED
+from dab_lfd.nodes.stamps import seconds_of
 from dab_lfd.nodes.trajectories import EXECUTION, from_message
 from dab_lfd.nodes.witness import Witness
 from dab_lfd.robot.scene import Scene
@@ -81,7 +82,7 @@ class Visitor(Node):
         )
         if report.phase != "done" or measured is None:
             raise SafetyError(f'"{spec}" did not press. {report.message}')
-        stamps = np.array([t.header.stamp.sec + t.header.stamp.nanosec / 1e9 for t in truths])
+        stamps = np.array([seconds_of(t.header.stamp) for t in truths])
         return Visit(
             scene=scene,
             landmark=point_array(truths[-1].landmark),

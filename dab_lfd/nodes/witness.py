@@ -8,6 +8,7 @@ from rclpy.node import Node
 from dab_lfd.msg import Truth
 from dab_lfd.nodes.points import point_array
 from dab_lfd.nodes.runner import DabNode
+from dab_lfd.nodes.stamps import seconds_of
 from dab_lfd.sim.lab import Lab, measure
 from dab_lfd.task import Task
 
@@ -40,7 +41,7 @@ class Witness:
             return None
         stamps = [truth.header.stamp for truth in self.seen]
         return measure(
-            time=np.array([stamp.sec + stamp.nanosec / 1e9 for stamp in stamps]),
+            time=np.array([seconds_of(stamp) for stamp in stamps]),
             force=np.array([truth.force for truth in self.seen]),
             place=np.array([point_array(truth.place) for truth in self.seen]),
             landmark=point_array(self.seen[-1].landmark),

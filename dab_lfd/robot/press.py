@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from dab_lfd.arrays import Array
-from dab_lfd.robot.trajectory import smooth
+from dab_lfd.robot.trajectory import glide, smooth
 
 SHORTEST_PHASE = 0.04
 """s."""
@@ -68,5 +68,4 @@ def find_press(time: Array, force: Array) -> Press | None:
 
 def trapezoid(time: Array, events: Array) -> Array:
     """The shape of a press, 0 to 1, at `time`. `events` (4,): touch, plateau, release, leave."""
-    share = np.interp(time, events, [0, 1, 1, 0])
-    return share * share * (3 - 2 * share)
+    return glide(np.interp(time, events, [0, 1, 1, 0]))

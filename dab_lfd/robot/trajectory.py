@@ -1,6 +1,7 @@
 """Joint positions and efforts over time: what is recorded, generated and executed."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -57,3 +58,8 @@ def smooth(values: Array, sigma: float) -> Array:
     kernel = cv2.getGaussianKernel(2 * int(np.ceil(3 * sigma)) + 1, sigma)
     flat = np.ascontiguousarray(values, dtype=float).reshape(len(values), -1)
     return cv2.filter2D(flat, -1, kernel, borderType=cv2.BORDER_REPLICATE).reshape(values.shape)
+
+
+def glide(share: Any) -> Any:
+    """A smooth step from 0 to 1, for a number or an array of them between 0 and 1."""
+    return share * share * (3 - 2 * share)
