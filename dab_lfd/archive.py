@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 from dab_lfd.arrays import Array
 from dab_lfd.errors import ModelError
 from dab_lfd.files import write_atomically
-from dab_lfd.task import explain
+from dab_lfd.sections import explain
 
 T = TypeVar("T")
 

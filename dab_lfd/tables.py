@@ -118,7 +118,7 @@ def write_table(
     """Write a table, atomically. No cell becomes a formula when a spreadsheet opens it."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator)
-    writer.writerows([_escape(str(cell)) for cell in row] for row in (header, *rows))
+    writer.writerows(map(_escape, row) for row in (header, *rows))
     write_atomically(Path(path), text.getvalue().encode())
 
 
@@ -178,8 +178,9 @@ def _plain(name: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
-def _escape(cell: str) -> str:
-    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(cell) else cell
+def _escape(cell: object) -> object:
+    risky = isinstance(cell, str) and cell.startswith(_FORMULA_STARTS)
+    return f"'{cell}" if risky and not _NUMBER.fullmatch(str(cell)) else cell
 
 
 def _unescape(cell: str) -> str:

@@ -2,34 +2,21 @@
 
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import (
-    BaseModel,
-    ConfigDict,
     Field,
     PositiveFloat,
-    StringConstraints,
     ValidationError,
+    field_validator,
     model_validator,
 )
-from ruamel.yaml import YAML
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from dab_lfd.errors import TaskError
 from dab_lfd.files import CONFIG, URDF
+from dab_lfd.sections import Section, Word, explain, read_yaml
 
 DEFAULT_TASK = "pr2_dab"
-
-Word = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, min_length=1)]
-
-
-class Section(BaseModel):
-    """A part of a file that users write. A misspelt key is an error, never a silent default."""
-
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True
-    )
 
 
 class Topics(Section):
@@ -46,6 +33,11 @@ class Topics(Section):
     command_wrench: str | None = None
     """Where a Cartesian controller takes a force (WrenchStamped), if it takes one."""
 
+    @field_validator("image")
+    @classmethod
+    def _raw(cls, topic: str | None) -> str | None:
+        return topic and topic.removesuffix("/compressed")
+
 
 class Robot(Section):
     """The arm's geometry. The surface that it presses faces along the base frame's z axis."""
@@ -58,7 +50,7 @@ class Robot(Section):
     """An optical frame: z forward, x right, y down."""
     compensates_gravity: bool
     """Whether the arm floats under a torque command of zero."""
-    posture: dict[str, float] = {}
+    posture: dict[str, float] = Field(default_factory=dict)
     """Where the joints outside the task stand (rad or m) if the joint states do not say."""
 
 
@@ -102,7 +94,7 @@ class Task(Section):
     """N·m at each joint for one unit of `effort`; needed if that is a current."""
     groups: dict[str, tuple[Word, ...]] = Field(min_length=1)
     """Words that exclude each other. Each group becomes a latent axis."""
-    synonyms: dict[Word, tuple[Word, ...]] = {}
+    synonyms: dict[Word, tuple[Word, ...]] = Field(default_factory=dict)
     fillers: tuple[Word, ...] = ()
     """Words that a spec may hold and that mean nothing."""
     limits: Limits = Limits()
@@ -150,38 +142,6 @@ class Task(Section):
         if self.torque_constants is not None and len(self.torque_constants) != len(self.joints):
             raise ValueError("torque_constants needs one value for each joint")
         return self
-
-
-def read_yaml(file: Path) -> Any:
-    """A user's YAML file. It is read as YAML 1.2, where "on" is a word and no key comes twice."""
-    try:
-        # Text copied from a web page is often indented with no-break spaces.
-        text = file.read_text(encoding="utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")
-        fields = YAML(typ="safe", pure=True).load(text)
-    except OSError as error:
-        raise TaskError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
-    except UnicodeDecodeError as error:
-        raise TaskError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
-    except MarkedYAMLError as error:
-        raise TaskError(
-            f"{file} is not valid YAML: line {error.problem_mark.line + 1}: {error.problem}. "
-            "Correct it, and indent with spaces."
-        ) from error
-    except YAMLError as error:
-        raise TaskError(f"{file} is not valid YAML. Check the path.") from error
-    if fields is None:
-        raise TaskError(f"{file} is empty. Start from a copy of {CONFIG / DEFAULT_TASK}.yaml.")
-    return fields
-
-
-def explain(error: ValidationError) -> str:
-    """Pydantic's findings on one line."""
-    return "; ".join(
-        ": ".join(filter(None, [".".join(map(str, e["loc"])), e["msg"]])).replace(
-            "Value error, ", ""
-        )
-        for e in error.errors()
-    )
 
 
 def _read_urdf(name: str, task_file: Path) -> str:

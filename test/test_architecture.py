@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "dab_lfd"
-BASE = {"errors", "arrays", "files", "progress", "tables", "archive", "task", "spec"}
+BASE = {"errors", "arrays", "files", "progress", "tables", "archive", "sections", "task", "spec"}
 MAY_IMPORT = {
     "robot": set(),
     "demos": {"robot"},

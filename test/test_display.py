@@ -16,8 +16,8 @@ from dab_lfd.nodes.points import point_array
 from dab_lfd.nodes.runner import LATCHED
 from dab_lfd.nodes.trajectories import EXECUTION
 from dab_lfd.robot.arm import Arm
+from dab_lfd.sections import read_yaml
 from dab_lfd.skill import Skill
-from dab_lfd.task import read_yaml
 
 KINDS = {SAMPLES: MarkerArray, EXECUTED: Marker, OVERLAY: Image}
 

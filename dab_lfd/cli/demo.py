@@ -14,14 +14,13 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+INTO = Path("out/demo")
 SPECS = ["soft, left", "hard, right, quick", "slowly behind the cube"]
 
 
 @app.command()
 def demo(
-    into: Annotated[Path, typer.Option(help="Where its takes, model and pictures go.")] = Path(
-        "out/demo"
-    ),
+    into: Annotated[Path, typer.Option(help="Where its takes, model and pictures go.")] = INTO,
     specs: Annotated[list[str], typer.Option("--spec", help="What to ask for; repeat it.")] = SPECS,
     takes: Annotated[int, typer.Option(min=30, help="How many takes to learn from.")] = 200,
 ) -> None:

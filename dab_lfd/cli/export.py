@@ -1,6 +1,5 @@
 """Samples as files that other programs read."""
 
-import io
 import json
 from collections.abc import Callable
 from dataclasses import asdict
@@ -9,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from dab_lfd.errors import DabError
-from dab_lfd.files import write_atomically
+from dab_lfd.files import replacing, write_atomically
 from dab_lfd.learning.model import Dab
 from dab_lfd.robot.scene import Scene
 from dab_lfd.skill import Skill
@@ -55,10 +54,9 @@ def _write_json(path: Path, joints: tuple[str, ...], dabs: list[Dab]) -> None:
 
 
 def _write_npz(path: Path, joints: tuple[str, ...], dabs: list[Dab]) -> None:
-    content = io.BytesIO()
     time, position, effort = ([getattr(dab, name) for dab in dabs] for name in _ARRAYS)
-    np.savez(content, joints=joints, time=time, position=position, effort=effort)
-    write_atomically(path, content.getvalue())
+    with replacing(path) as file:
+        np.savez(file, joints=joints, time=time, position=position, effort=effort)
 
 
 _WRITERS: dict[str, Callable[[Path, tuple[str, ...], list[Dab]], None]] = {

@@ -9,7 +9,6 @@ from dab_lfd.errors import DabError
 
 _REMEDIES = {
     "mujoco": 'Install the sim extra: pip install "dab_lfd[sim]".',
-    "openvr": 'Install the vive extra: pip install "dab_lfd[vive]".',
     "rclpy": "Source ROS 2 and a workspace with dab_lfd, or run `make setup` in a clone.",
 }
 

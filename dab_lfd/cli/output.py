@@ -16,7 +16,7 @@ console = Console(markup=False, highlight=False, emoji=False)
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """Print a table whose cells wrap and are never cut short."""
-    table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD)
+    table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, collapse_padding=True)
     for name in header:
         table.add_column(name, overflow="fold")
     for row in rows:

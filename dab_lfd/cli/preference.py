@@ -1,6 +1,5 @@
 """Commands on a teacher's preference among paths."""
 
-import io
 import json
 from collections.abc import Callable
 from enum import StrEnum
@@ -12,6 +11,7 @@ import typer
 from dab_lfd.cli.model import AsJson, ModelPath
 from dab_lfd.cli.output import console, print_table, progress_bars
 from dab_lfd.errors import DataError
+from dab_lfd.files import replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -211,9 +211,7 @@ def _check_suffix(path: Path, *suffixes: str) -> None:
 
 def _draw(path: Path, figure: "Callable[[], Figure]") -> None:
     from dab_lfd.evaluation.page import figure_style
-    from dab_lfd.files import write_atomically
 
     _check_suffix(path, ".png")
-    with figure_style(), io.BytesIO() as content:
-        figure().savefig(content, format="png", dpi=110)
-        write_atomically(path, content.getvalue())
+    with figure_style(), replacing(path) as file:
+        figure().savefig(file, format="png", dpi=110)

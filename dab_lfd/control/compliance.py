@@ -49,9 +49,8 @@ class Compliance:
     def _tune(self, q: Array) -> None:
         jacobian = self._arm.jacobian(q)
         # Damped, so that near a singularity the posture takes over what the tool cannot hold.
-        moves_tool = jacobian.T @ np.linalg.solve(
-            jacobian @ jacobian.T + 1e-4 * np.eye(6), jacobian
-        )
+        gram = jacobian @ jacobian.T + 1e-4 * np.eye(6)
+        moves_tool = jacobian.T @ np.linalg.solve(gram, jacobian)
         self._posture_gain = _POSTURE_STIFFNESS * (np.eye(len(q)) - moves_tool)
         stiffness = jacobian.T * self._spring @ jacobian + self._posture_gain
 

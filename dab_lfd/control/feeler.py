@@ -58,9 +58,8 @@ class Feeler:
         threshold = _FELT if self._touch.sensed is None else _SENSED
         threshold += _UNSETTLED * math.exp(-searched / _SETTLING)
         noise = _CERTAINTY * math.sqrt(self._variance)
-        return self.force > max(threshold, noise + threshold / 2) or self.steady > max(
-            threshold, noise / 3 + threshold / 2
-        )
+        sudden = self.force > max(threshold, noise + threshold / 2)
+        return sudden or self.steady > max(threshold, noise / 3 + threshold / 2)
 
     def _feel(self, state: State, weights: Array) -> None:
         if (sensed := self._touch.sensed) is None:

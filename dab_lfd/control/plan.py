@@ -11,7 +11,7 @@ from dab_lfd.control.approach import time_approach
 from dab_lfd.control.compliance import displacement
 from dab_lfd.errors import SafetyError
 from dab_lfd.robot.arm import Arm
-from dab_lfd.robot.efforts import CLEARANCE, EffortModel
+from dab_lfd.robot.efforts import EffortModel, near_surface
 from dab_lfd.robot.ik import reach
 from dab_lfd.robot.press import SHORTEST_PHASE, Press, find_press
 from dab_lfd.robot.trajectory import Trajectory, glide, interpolate
@@ -111,8 +111,7 @@ class Plan:
         if not self.sample.presses:
             return None
         # What the model of free motion misses high up in the air must not pass for a press.
-        efforts, height = self.sample.efforts, self._path[:, 2]
-        low = height < height.min() + CLEARANCE
+        efforts, low = self.sample.efforts, near_surface(self._path[:, 2])
         press = None
         if efforts and motion.duration > 5 * SHORTEST_PHASE:
             press = find_press(motion.time, low * efforts.force(self.arm, motion))
@@ -136,9 +135,8 @@ class Plan:
         time, position, height = self._time, self._position, self._path[:, 2]
         clear = np.flatnonzero((time < press.plateau) & (height > self.surface + _LANDING))
         arrival = clear[-1] if len(clear) else 0
-        first, last = np.searchsorted(time, [press.plateau, press.release]).clip(
-            arrival, len(time) - 1
-        )
+        plateau = np.searchsorted(time, [press.plateau, press.release])
+        first, last = plateau.clip(arrival, len(time) - 1)
         if np.ptp(self._path[first : last + 1, :2], axis=0).max() > _WIPE:
             last = first
         landing = position[first : last + 1].mean(axis=0)

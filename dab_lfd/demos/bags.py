@@ -33,8 +33,7 @@ PICTURES = (IMAGE, COMPRESSED_IMAGE)
 def topics_of(task: Task) -> dict[str, str]:
     """The topic of each type of message that a take of this task may hold."""
     topics = {JOINT_STATE: task.topics.joint_states, STRING: LABEL_TOPIC}
-    if task.topics.image:
-        raw = task.topics.image.removesuffix("/compressed")
+    if raw := task.topics.image:
         topics |= {IMAGE: raw, COMPRESSED_IMAGE: f"{raw}/compressed"}
     if task.topics.camera_info:
         topics[CAMERA_INFO] = task.topics.camera_info

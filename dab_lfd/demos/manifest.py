@@ -4,10 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from dab_lfd.errors import DataError
 from dab_lfd.files import write_atomically
+from dab_lfd.sections import write_yaml
 from dab_lfd.task import Task
 
 VERSION = 1
@@ -36,8 +35,7 @@ def found(folder: Path, task: Task | None, origin: dict[str, Any] | None) -> Non
     if task.robot:
         write_atomically(folder / URDF, task.robot.urdf.encode())
         fields["robot"]["urdf"] = URDF
-    text = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True, default_flow_style=None)
-    write_atomically(folder / TASK, text.encode())
+    write_yaml(folder / TASK, fields)
 
 
 def read_manifest(folder: Path) -> tuple[Task, dict[str, Any]]:

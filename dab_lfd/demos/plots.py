@@ -1,6 +1,5 @@
 """A figure of takes: each joint and the contact force over time."""
 
-import io
 import math
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +13,7 @@ from matplotlib.lines import Line2D
 from dab_lfd.arrays import Array, Image
 from dab_lfd.demos.survey import Entry
 from dab_lfd.errors import DataError
-from dab_lfd.files import write_atomically
+from dab_lfd.files import replacing
 from dab_lfd.task import Task
 
 _FORMATS = (".png", ".pdf", ".svg")
@@ -68,9 +67,8 @@ def plot_takes(path: Path, entries: Sequence[Entry], task: Task, image: Image | 
     if odd:
         more = f" and {len(odd) - _NAMED} more" if len(odd) > _NAMED else ""
         figure.supxlabel(f"Dashed, as odd: {', '.join(odd[:_NAMED])}{more}", wrap=True, size=9)
-    content = io.BytesIO()
-    figure.savefig(content, format=path.suffix[1:].lower(), dpi=110)
-    write_atomically(path, content.getvalue())
+    with replacing(path) as file:
+        figure.savefig(file, format=path.suffix[1:].lower(), dpi=110)
 
 
 def _joint_curves(entries: Sequence[Entry], joint: int) -> list[Array]:

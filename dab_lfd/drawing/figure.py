@@ -1,6 +1,5 @@
 """One picture of samples: their paths in the scene, beside their force over time."""
 
-import io
 import textwrap
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -15,7 +14,7 @@ from matplotlib.figure import Figure
 from dab_lfd.arrays import Array, Image
 from dab_lfd.drawing.overlay import camera_of, draw_overlay
 from dab_lfd.drawing.strokes import MOST_STROKES, Stroke, caption, force_colours, strokes_of
-from dab_lfd.files import write_atomically
+from dab_lfd.files import replacing
 from dab_lfd.robot.camera import Camera
 from dab_lfd.robot.scene import Scene
 from dab_lfd.robot.trajectory import Trajectory
@@ -55,9 +54,8 @@ def save_figure(
         else:
             _plot_joints(curves, samples, skill.task.joints)
         curves.spines[["top", "right"]].set_visible(False)
-        png = io.BytesIO()
-        figure.savefig(png, format="png", dpi=120)
-    write_atomically(path, png.getvalue())
+        with replacing(path) as file:
+            figure.savefig(file, format="png", dpi=120)
 
 
 def _plot_overlay(

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from dab_lfd.arrays import Array
-from dab_lfd.robot.efforts import CLEARANCE
+from dab_lfd.robot.efforts import near_surface
 from dab_lfd.robot.scene import Scene
 from dab_lfd.robot.trajectory import Trajectory
 from dab_lfd.skill import Skill
@@ -19,10 +19,8 @@ REJECTED = (230, 40, 40)
 """RGB, of a route that a preference model turned down."""
 
 _STEP = 0.05  # s
-# Turbo, less its darkest blues, which a shadow would swallow.
-_PALETTE = cv2.applyColorMap(np.arange(32, 256, dtype=np.uint8)[:, None], cv2.COLORMAP_TURBO)[
-    :, 0, ::-1
-]
+_SHADES = np.arange(32, 256, dtype=np.uint8)  # A shadow would swallow the darkest blues.
+_PALETTE = cv2.applyColorMap(_SHADES[:, None], cv2.COLORMAP_TURBO)[:, 0, ::-1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,8 +49,7 @@ def strokes_of(skill: Skill, motions: Sequence[Trajectory], scene: Scene) -> lis
         motion = motion.resampled(_STEP)
         path, force = arm.path(motion.position), np.zeros_like(motion.time)
         if skill.presses and skill.efforts:
-            low = path[:, 2] < path[:, 2].min() + CLEARANCE
-            force = np.maximum(skill.efforts.force(arm, motion), 0) * low
+            force = np.maximum(skill.efforts.force(arm, motion), 0) * near_surface(path[:, 2])
         strokes.append(Stroke(motion.time, path, force))
     return strokes
 

@@ -4,53 +4,22 @@ Every striking patch of a few pictures is tried. Each is tracked through the oth
 looks alone, and scored by how much better it predicts the takes' places than their average does.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 
 from dab_lfd.arrays import Array
 from dab_lfd.learning import blobs as vision
-from dab_lfd.learning.landmark import UNLIKE, Appearance, Landmark
+from dab_lfd.learning.landmark import Landmark
 from dab_lfd.learning.setting import Setting, spread_out
+from dab_lfd.learning.tracks import Track, candidates, follow, recentred
 from dab_lfd.robot.camera import Camera
 from dab_lfd.robot.scene import Scene
 
 _TRIED_ON = 60  # pictures
-_AMPLE = 12.0  # px across, beyond which a thing is found no more surely
 _NEAR = 0.1  # m from the landmark around which takes are expected to centre
 _NEARBY, _FORETELLS = -4.0, 2.0  # nats of evidence
 _VIVID = 3.0  # solidity
-
-
-@dataclass(frozen=True, eq=False)
-class _Track:
-    """One thing, followed through the pictures; NaN where it was not found."""
-
-    appearance: Appearance
-    pixels: Array
-    """(pictures, 2)."""
-
-    @property
-    def seen(self) -> Array:
-        return ~np.isnan(self.pixels[:, 0])
-
-    @property
-    def size(self) -> float:
-        """px."""
-        return float(np.exp(self.appearance.looks[vision.SIZE]))
-
-    @property
-    def solidity(self) -> float:
-        """High for a large, filled patch of strong colour that is seldom missed."""
-        colour, looks = self.appearance.colour, self.appearance.looks
-        strength = np.linalg.norm(vision.shifted(colour, looks))
-        return float(strength * looks[vision.FILL] * min(self.size, _AMPLE) * self.seen.mean() ** 4)
-
-    def accompanies(self, other: "_Track") -> bool:
-        """Whether the two are mostly seen at one place."""
-        apart = np.linalg.norm(self.pixels - other.pixels, axis=1)
-        return bool(np.mean(apart[self.seen] < max(self.size, other.size)) > 0.7)
 
 
 def discover(
@@ -67,72 +36,30 @@ def discover(
     cameras = [setting.complete(s).camera(setting.arm) if setting.arm else None for s in scenes]
     tried = spread_out(list(images), _TRIED_ON)
     pictures = [vision.colours_of(images[i]) for i in tried]
-
-    def evidence(track: _Track) -> float:
-        return max(_evidence(track, [cameras[i] for i in tried], places[tried], height))
-
+    views = [cameras[i] for i in tried]
+    evidence = {t: max(_evidence(t, views, places[tried], height)) for t in candidates(pictures)}
     # A thing that never moved foretells nothing. It counts if it is near, and too vivid to be a
     # shadow or a part of the robot.
-    tracks = list(_candidates(pictures))
-    likely = [t for t in tracks if evidence(t) >= (_NEARBY if t.solidity > _VIVID else _FORETELLS)]
+    needed = {track: _NEARBY if track.solidity > _VIVID else _FORETELLS for track in evidence}
+    likely = [track for track, nats in evidence.items() if nats >= needed[track]]
     if not likely:
         return None
-    best = max(likely, key=lambda track: evidence(track) + 2 * np.log(track.solidity))
+    best = max(likely, key=lambda track: evidence[track] + 2 * np.log(track.solidity))
     # A thing's blurred rim and its shadow foretell as well as it does, but are found less surely.
-    best = max(filter(best.accompanies, tracks), key=lambda track: track.solidity)
+    best = max(filter(best.accompanies, evidence), key=lambda track: track.solidity)
 
-    appearance = _recentred(best, pictures)
+    appearance = recentred(best, pictures)
     colour = appearance.colour
     found = [vision.find_blobs(vision.colours_of(image), colour) for image in images.values()]
-    track = _follow(found, colour, appearance.looks)
+    track = follow(found, colour, appearance.looks)
     pixels = np.full((len(scenes), 2), np.nan)
     pixels[list(images)] = track.pixels
     rows, columns = images[tried[0]].shape[:2]
-    return _survey(_Track(track.appearance, pixels), cameras, places, height, (columns, rows))
-
-
-def _candidates(pictures: list[Array]) -> Iterator[_Track]:
-    tried: list[Array] = []
-    for index in spread_out(range(len(pictures)), 4):
-        for colour in vision.striking_colours(pictures[index], most=8):
-            if any(np.linalg.norm(colour - c) < 0.2 * np.linalg.norm(c) for c in tried):
-                continue
-            tried.append(colour)
-            found = [vision.find_blobs(picture, colour) for picture in pictures]
-            looks = found[index].looks
-            for seed in looks[np.argsort(-looks[:, vision.SIZE])[:4]]:
-                track = _follow(found, colour, seed)
-                if track.seen.mean() > 0.5:
-                    yield track
-
-
-def _recentred(track: _Track, pictures: list[Array]) -> Appearance:
-    """By the thing's mean colour instead of one pixel's, unless it is then seen less often."""
-    colour = vision.shifted(track.appearance.colour, track.appearance.looks)
-    found = [vision.find_blobs(picture, colour) for picture in pictures]
-    anew = _follow(found, colour, np.concatenate([[1, 0, 0], track.appearance.looks[3:]]))
-    return (anew if anew.seen.sum() >= track.seen.sum() else track).appearance
-
-
-def _follow(found: list[vision.Blobs], colour: Array, looks: Array) -> _Track:
-    """Pick the likest blob of each picture, learn the looks from those, and pick again."""
-    appearance = Appearance(colour, looks, 2 * vision.LEAST_SPREAD)
-    for _ in range(3):
-        picks = np.full((len(found), 2 + len(looks)), np.nan)
-        for pick, blobs in zip(picks, found, strict=True):
-            unlikeness = appearance.unlikeness(blobs)
-            if (unlikeness < UNLIKE).any():
-                pick[:2], pick[2:] = blobs.pixels[best := unlikeness.argmin()], blobs.looks[best]
-        seen = picks[~np.isnan(picks[:, 0]), 2:]
-        if len(seen):
-            looks = np.median(seen, axis=0)
-            spread = np.quantile(np.abs(seen - looks), 0.8, axis=0)
-            appearance = Appearance(colour, looks, np.maximum(spread, vision.LEAST_SPREAD))
-    return _Track(appearance, picks[:, :2])
+    return _survey(Track(track.appearance, pixels), cameras, places, height, (columns, rows))
 
 
 def _evidence(
-    track: _Track, cameras: Sequence[Camera | None], places: Array, height: float
+    track: Track, cameras: Sequence[Camera | None], places: Array, height: float
 ) -> tuple[float, float]:
     """Nats in favour of a track being the landmark: by the calibration, and by a fitted map."""
     places, missing = places[track.seen], np.count_nonzero(~track.seen)
@@ -153,7 +80,7 @@ def _evidence(
 
 
 def _survey(
-    track: _Track,
+    track: Track,
     cameras: Sequence[Camera | None],
     places: Array,
     height: float,
@@ -164,7 +91,7 @@ def _survey(
     calibrated, fitted = _evidence(track, cameras, places, height)
     level, spots = None, track.pixels
     if calibrated >= fitted:
-        beside = _Track(track.appearance, track.pixels + np.array([size, 0]))
+        beside = Track(track.appearance, track.pixels + np.array([size, 0]))
         across = _on_table(beside, cameras, height) - _on_table(track, cameras, height)
         size = float(np.nanmedian(np.linalg.norm(across, axis=1)))
         # The middle of a thing that is about as tall as it is wide.
@@ -179,7 +106,7 @@ def _survey(
     return landmark, _homogeneous(spots) @ to_place
 
 
-def _on_table(track: _Track, cameras: Sequence[Camera | None], height: float) -> Array:
+def _on_table(track: Track, cameras: Sequence[Camera | None], height: float) -> Array:
     """(pictures, 2) m; NaN where the thing was not seen or the camera is unknown."""
     spots = np.full_like(track.pixels, np.nan)
     for spot, pixel, camera in zip(spots, track.pixels, cameras, strict=True):

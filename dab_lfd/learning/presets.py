@@ -1,14 +1,24 @@
 """The recipes by name. Each is imported when asked for, since training needs torch."""
 
+from enum import StrEnum
 from functools import partial
+from typing import TYPE_CHECKING
 
 from dab_lfd.errors import DabError, SetupError
-from dab_lfd.learning.model import Model, Trainer
 
-PRESETS = ("default", "paper", "vae")
+if TYPE_CHECKING:
+    from dab_lfd.learning.model import Model, Trainer
 
 
-def trainer(preset: str) -> Trainer:
+class Preset(StrEnum):
+    """The structured CVAE, the paper's recipe, or that recipe without its label loss."""
+
+    default = "default"
+    paper = "paper"
+    vae = "vae"
+
+
+def trainer(preset: str) -> "Trainer":
     """The function that trains a preset."""
     _check(preset)
     if preset == "default":
@@ -20,7 +30,7 @@ def trainer(preset: str) -> Trainer:
     return partial(paper_training.train, gamma=0.0) if preset == "vae" else paper_training.train
 
 
-def model_class(preset: str) -> type[Model]:
+def model_class(preset: str) -> "type[Model]":
     """The dataclass that a preset's model is stored as."""
     _check(preset)
     if preset == "default":
@@ -44,5 +54,5 @@ def check_device(device: str) -> None:
 
 
 def _check(preset: str) -> None:
-    if preset not in PRESETS:
-        raise DabError(f'There is no preset "{preset}". Use one of: {", ".join(PRESETS)}.')
+    if preset not in list(Preset):
+        raise DabError(f'There is no preset "{preset}". Use one of: {", ".join(Preset)}.')

@@ -12,7 +12,7 @@ import numpy as np
 from dab_lfd.arrays import Array
 from dab_lfd.demos.take import Take
 from dab_lfd.robot.arm import Arm
-from dab_lfd.robot.efforts import CLEARANCE, EffortModel, heights
+from dab_lfd.robot.efforts import EffortModel, heights, near_surface
 from dab_lfd.robot.press import Press, find_press
 from dab_lfd.robot.scene import Scene
 from dab_lfd.robot.trajectory import Trajectory, interpolate, smooth
@@ -95,7 +95,7 @@ class Setting:
             return _load_without_kinematics(motion)
         arm = self.arm.at(take.scene.posture)
         height = heights(arm, motion)
-        force = self.efforts.force(arm, motion) * (height < height.min() + CLEARANCE)
+        force = self.efforts.force(arm, motion) * near_surface(height)
         return Load(
             force, -arm.jacobian(motion.position[height.argmin()])[2], _still(motion, force)
         )
@@ -121,9 +121,13 @@ def shrink(scene: Scene) -> Scene:
     """The scene with its picture `PICTURE_WIDTH` wide."""
     if scene.image is None:
         return scene
-    height, width = scene.image.shape[:2]
+    image, (height, width, _) = scene.image, scene.image.shape
     size = PICTURE_WIDTH, max(round(PICTURE_WIDTH * height / width), 1)
-    return replace(scene, image=cv2.resize(scene.image, size, interpolation=cv2.INTER_AREA))
+    # OpenCV averages areas quickly only by halves. The last, smaller step skips no pixel.
+    while image.shape[1] >= 2 * PICTURE_WIDTH and len(image) > 1:
+        half = image.shape[1] // 2, len(image) // 2
+        image = cv2.resize(image, half, interpolation=cv2.INTER_AREA)
+    return replace(scene, image=cv2.resize(image, size))
 
 
 def spread_out(items: Sequence[T], most: int) -> list[T]:

@@ -14,7 +14,7 @@ from dab_lfd.preference.examples import PIXELS
 from dab_lfd.preference.top_view import TopView
 from dab_lfd.preference.zones import Zones
 from dab_lfd.robot.arm import Arm
-from dab_lfd.robot.efforts import CLEARANCE, EffortModel
+from dab_lfd.robot.efforts import EffortModel, near_surface
 
 SPARE = 0.015
 """m that a route keeps beyond the learned clearance, for calibration and tracking errors."""
@@ -54,7 +54,7 @@ class Survey:
     def route(self, dab: Dab, efforts: EffortModel | None) -> tuple[Dab, list[Array]]:
         """The dab on its shortest acceptable routes, and some that were rejected."""
         path = self.arm.path(dab.position)
-        first, last = np.flatnonzero(path[:, 2] < path[:, 2].min() + CLEARANCE)[[0, -1]]
+        first, last = np.flatnonzero(near_surface(path[:, 2]))[[0, -1]]
         if not self._clear(path[None, first : last + 1])[0]:
             raise self._refusal("the dab would land too near", path[first : last + 1], [path])
         position, rejected = dab.position.copy(), []

@@ -105,9 +105,8 @@ class Arm:
                 for c in self._configurations(q)
             ]
         ).reshape(*q.shape[:-1], 2, 3, model.nv)
-        return (self._from_world[:3, :3] @ world[..., self._iv]).reshape(
-            *q.shape[:-1], 6, len(self._iv)
-        )
+        turned = self._from_world[:3, :3] @ world[..., self._iv]
+        return turned.reshape(*q.shape[:-1], 6, len(self._iv))
 
     def gravity(self, q: Array) -> Array:
         """(..., joints) N·m that would hold the arm still if nothing else carried it."""

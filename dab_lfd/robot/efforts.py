@@ -75,6 +75,11 @@ class EffortModel:
         return (interpolate(motion.time, time, downward) * excess).sum(axis=1)
 
 
+def near_surface(height: Array) -> Array:
+    """(T,) booleans: where a tool at `height` (T,) m is low enough that it may touch."""
+    return height < height.min() + CLEARANCE
+
+
 def heights(arm: Arm, motion: Trajectory) -> Array:
     """(T,) m: the tool's height, to about a millimetre."""
     time, positions = _coarse(motion)

@@ -31,7 +31,8 @@ def reach(arm: Arm, q: Array, targets: Array) -> tuple[Array, Array, Array]:
         steps = (shifts(jacobians[todo]) @ errors[todo, :, None])[..., 0]
         # A joint that would pass its limit stays there, and the others make up for it.
         free = within_limits(arm, q[todo] + steps * 1e-3) != q[todo]
-        steps = (shifts(jacobians[todo] * free[:, None]) @ errors[todo, :, None])[..., 0]
+        if not free.all():
+            steps = (shifts(jacobians[todo] * free[:, None]) @ errors[todo, :, None])[..., 0]
         q[todo] = within_limits(arm, q[todo] + np.clip(steps, -0.2, 0.2))
         errors[todo] = targets[todo] - arm.path(q[todo])
         jacobians[todo] = arm.jacobian(q[todo])

@@ -1,6 +1,5 @@
 """A GIF of the simulated arm going through recorded motions, seen from across the table."""
 
-import io
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -12,7 +11,7 @@ import PIL.Image
 from dab_lfd.arrays import Array, Image
 from dab_lfd.drawing.overlay import write_caption
 from dab_lfd.drawing.strokes import force_colours
-from dab_lfd.files import write_atomically
+from dab_lfd.files import replacing
 from dab_lfd.robot.trajectory import interpolate
 from dab_lfd.sim.lab import Lab
 from dab_lfd.sim.layout import Layout
@@ -49,7 +48,7 @@ def save_animation(
                     world.stage(drawn := row[:-1], layout)
                     picture = _shoot(world)
                 frames.append(_annotated(picture, caption, row[-1], task.limits.force))
-    write_atomically(path, _gif(frames, step))
+    _save_gif(path, frames, step)
 
 
 def _playing_time(clip: Clip) -> Array:
@@ -80,15 +79,13 @@ def _annotated(picture: Image, caption: str, force: float, limit: float) -> Imag
     return frame
 
 
-def _gif(frames: list[Image], step: float) -> bytes:
+def _save_gif(path: Path, frames: list[Image], step: float) -> None:
     """With one palette and no dithering, only what moved is stored again."""
-    palette = PIL.Image.fromarray(np.vstack(frames[::4])).quantize(
-        128, PIL.Image.Quantize.FASTOCTREE
-    )
+    strip = PIL.Image.fromarray(np.vstack(frames[::4]))
+    palette = strip.quantize(128, PIL.Image.Quantize.FASTOCTREE)
     first, *rest = (
         PIL.Image.fromarray(frame).quantize(palette=palette, dither=PIL.Image.Dither.NONE)
         for frame in frames
     )
-    gif = io.BytesIO()
-    first.save(gif, "GIF", save_all=True, append_images=rest, duration=1000 * step, loop=0)
-    return gif.getvalue()
+    with replacing(path) as file:
+        first.save(file, "GIF", save_all=True, append_images=rest, duration=1000 * step, loop=0)

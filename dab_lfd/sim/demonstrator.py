@@ -89,9 +89,8 @@ class Demonstrator:
         rng = self._rng
         # A slow sway, which is smaller up and down, and a physiological tremor; Hz and m.
         frequency = np.concatenate([rng.uniform(0.2, 0.9, (2, 3)), rng.uniform(7, 12, (2, 3))])
-        size = np.repeat([[1e-3, 1e-3, 1e-4], [3e-4, 3e-4, 3e-4]], 2, axis=0) * rng.uniform(
-            0.5, 1.5
-        )
+        size = np.repeat([[1e-3, 1e-3, 1e-4], [3e-4, 3e-4, 3e-4]], 2, axis=0)
+        size *= rng.uniform(0.5, 1.5)
         pose = np.eye(4)
         for tick, _ in enumerate(self._dab()):
             shake = (size * np.sin(2 * np.pi * tick / RATE * frequency)).sum(axis=0)
@@ -109,9 +108,8 @@ class Demonstrator:
         yield from self._land()
         yield from self._press()
         yield from self._move(above + rng.normal(0, 0.003, 3), self._aim[3:])
-        yield from self._move(
-            self._home[:3, 3] + rng.uniform(-0.04, 0.04, 3), self._levelled(), 0.03
-        )
+        rest = self._home[:3, 3] + rng.uniform(-0.04, 0.04, 3)
+        yield from self._move(rest, self._levelled(), bow=0.03)
         yield from self._pause(0.4, 0.8)
 
     def _levelled(self) -> Array:

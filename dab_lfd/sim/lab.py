@@ -15,7 +15,8 @@ from pydantic import (
 from dab_lfd.arrays import Array
 from dab_lfd.errors import TaskError
 from dab_lfd.files import CONFIG
-from dab_lfd.task import Section, Task, Word, explain, read_yaml
+from dab_lfd.sections import Section, Word, explain, read_yaml
+from dab_lfd.task import Task
 
 LABS = CONFIG / "labs"
 
