@@ -6,15 +6,15 @@ python benchmarks/first_answer.py MODEL
 import subprocess
 import sys
 import time
+from contextlib import ExitStack, contextmanager
 from itertools import product
 from pathlib import Path
 
-import cv2
+import numpy as np
 from rclpy.qos import qos_profile_sensor_data
-from sensor_msgs.msg import JointState
+from still_robot import CAMERAS, publish
 
 from dab_lfd.cli.output import print_table
-from dab_lfd.nodes.images import compressed_message, image_message
 from dab_lfd.nodes.isolation import isolated
 from dab_lfd.skill import Skill
 from dab_lfd.srv import GenerateDab
@@ -24,40 +24,41 @@ sys.path.append(str(Path(__file__).parents[1] / "test"))
 from ros_helpers import probing
 
 QOS = {"reliable": 2, "best effort": qos_profile_sensor_data}
+RUNS = 3
 
 
-def first_answer(model, streams, qos, cold):
-    """s from the first message. If `cold`, the command starts at that moment too."""
-    command = ["dab-lfd", "serve", model]
-    with isolated(), probing() as probe, subprocess.Popen(command) as serve:
+@contextmanager
+def serving(model):
+    with subprocess.Popen(["dab-lfd", "serve", model]) as serve:
         try:
-            if not cold:
-                probe.call(GenerateDab, "/generate_dab")
-            began = time.monotonic()
-            for topic, message, rate in streams:
-                publisher = probe.create_publisher(type(message), topic, qos)
-                probe.create_timer(1 / rate, lambda p=publisher, m=message: p.publish(m))
-            probe.until(
-                lambda: probe.call(GenerateDab, "/generate_dab").success or probe.spin(0.02)
-            )
-            return time.monotonic() - began
+            yield serve
         finally:
             serve.terminate()
 
 
-def rows(model):
+def first_answer(model, camera, qos, serve_first):
+    """s from the start of whichever comes second: the command, or the robot's node."""
     skill = Skill.load(model)
-    take, topics = skill.takes[0], skill.task.topics
-    rgb = cv2.resize(take.scene.image, (960, 540))
-    cameras = {
-        "raw": (topics.image, image_message(rgb), 30),
-        "compressed": (f"{topics.image}/compressed", compressed_message(rgb), 30),
-    }
-    joints = JointState(name=skill.task.joints, position=take.motion.position[0].tolist())
-    for camera, qos in product(cameras, QOS):
-        streams = [cameras[camera], (topics.joint_states, joints, 100)]
-        times = [first_answer(model, streams, QOS[qos], cold) for cold in (False, True)]
-        yield camera, qos, *(f"{seconds:.1f} s" for seconds in times)
+    with isolated(), ExitStack() as running:
+        if serve_first:
+            running.enter_context(serving(model))
+            time.sleep(np.random.default_rng().uniform(3, 6))
+        began = time.monotonic()
+        probe = running.enter_context(probing())
+        publish(probe, skill, camera, qos)
+        if not serve_first:
+            running.enter_context(serving(model))
+        probe.until(lambda: probe.call(GenerateDab, "/generate_dab").success or probe.spin(0.02))
+        return time.monotonic() - began
+
+
+def rows(model):
+    for camera, qos in product(CAMERAS, QOS):
+        times = [
+            [first_answer(model, camera, QOS[qos], serve_first) for _ in range(RUNS)]
+            for serve_first in (True, False)
+        ]
+        yield camera, qos, *(f"{min(runs):.1f} to {max(runs):.1f} s" for runs in times)
 
 
 if __name__ == "__main__":

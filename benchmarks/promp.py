@@ -37,11 +37,11 @@ class WordPrimitives:
             for word in skill.task.group_of
         }
 
-    def generate(self, spec: str, image: Array, n: int, seed: int, **scene) -> list[Trajectory]:
-        """As `Skill.generate`."""
+    def sample(self, spec: str, scene: Scene, n: int, seed: int) -> list[Trajectory]:
+        """As `Skill.sample`."""
         groups = [self._bearers[word] for word in parse_label(spec, self._task)]
         groups = groups or [self._residuals]
-        mean = self._cube(Scene(image, **scene)) @ self._slope
+        mean = self._cube(scene) @ self._slope
         self._promp.from_weight_distribution(
             mean + sum(group.mean(axis=0) for group in groups),
             np.mean([np.cov(group.T) for group in groups], axis=0),

@@ -91,7 +91,8 @@ def ros(demos: DataSet, model: Path, scratch: Path) -> Rows:
     """/generate_dab beside a service with nothing to compute, and the action /train."""
     from speed_ros import round_trips, training
 
-    yield from round_trips(model, SPEC)
+    for camera in ("raw", "compressed", "simulated"):
+        yield from round_trips(model, SPEC, camera)
     yield training(demos.path, scratch / "model")
 
 

@@ -9,6 +9,7 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+import still_robot
 
 from dab_lfd.action import Train
 from dab_lfd.nodes import stack
@@ -24,7 +25,7 @@ sys.path.append(str(Path(__file__).parents[1] / "test"))
 from rclpy.action import ActionClient
 from ros_helpers import probing
 
-CALLS = 30
+CALLS = 100
 SERVICES = ("/generate_dab", "/ready_dab")
 
 
@@ -46,12 +47,21 @@ class Ready(DabNode):
         return response
 
 
-def round_trips(model: Path, spec: str) -> Iterator[tuple[str, str]]:
-    """Both services in turn, beside the running simulator and controller."""
+def round_trips(model: Path, spec: str, camera: str) -> Iterator[tuple[str, str]]:
+    """Both services in turn, beside the controller and a `camera`: raw, compressed or simulated."""
+    nodes = stack.generate(model, sim=camera == "simulated")
     with ExitStack() as running:
-        running.enter_context(stack.generate(model, sim=True).running())
-        ready = [sys.executable, __file__, "--ros-args", "-p", f"model:={model}"]
-        running.callback(running.enter_context(subprocess.Popen(ready)).terminate)
+
+        def start(script: str) -> None:
+            parameters = ["--ros-args", "-p", f"model:={model}", "-p", f"camera:={camera}"]
+            process = running.enter_context(subprocess.Popen([sys.executable, script, *parameters]))
+            running.callback(process.terminate)
+
+        if not nodes.simulated:
+            running.enter_context(isolated())
+            start(still_robot.__file__)
+        running.enter_context(nodes.running())
+        start(__file__)
         probe = running.enter_context(probing())
 
         def call(service: str, samples: int, pause: float) -> float:
@@ -63,13 +73,11 @@ def round_trips(model: Path, spec: str) -> Iterator[tuple[str, str]]:
             return time.perf_counter() - began
 
         probe.until(lambda: all(probe.call(GenerateDab, s, samples=1).success for s in SERVICES))
-        for samples, pause in product((1, 10), (0.2, 0)):
-            ours, floor = (
-                np.median([call(service, samples, pause) for _ in range(CALLS)])
-                for service in SERVICES
-            )
+        for samples, pause in product((1, 10), (0.1, 0)):
+            times = [[call(s, samples, pause) for s in SERVICES] for _ in range(CALLS // samples)]
+            ours, floor = np.median(times, axis=0)
             yield (
-                f"`/generate_dab`, samples = {samples}, {pause} s between calls",
+                f"`/generate_dab`, {camera} camera, samples = {samples}, {pause} s between calls",
                 f"{1000 * ours:.1f} ms; ready {1000 * floor:.1f} ms: {ours / floor:.2f} times",
             )
 

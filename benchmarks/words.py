@@ -88,8 +88,8 @@ def recipe(name: str, work: Path) -> Iterator[Scores]:
 def promp(work: Path) -> Iterator[Scores]:
     """The ProMPs, in the same scenes."""
     skill = Skill.train(lab_demos(work, "main"))
-    exam, generate = simulated_exam(skill, SCENES), WordPrimitives(skill).generate
-    trials = [replace(trial, generate=generate) for trial in exam.trials]
+    exam, sample = simulated_exam(skill, SCENES), WordPrimitives(skill).sample
+    trials = [replace(trial, sample=sample) for trial in exam.trials]
     yield score(skill.task, replace(exam, trials=trials))
 
 

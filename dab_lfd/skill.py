@@ -1,7 +1,7 @@
 """A trained skill: what a Python user loads, asks and trains."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -39,6 +39,14 @@ class _Record:
     preset: str
     origin: dict[str, Any]
     souvenirs: tuple[Souvenir, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A scene that one skill has looked at."""
+
+    scene: Scene
+    sight: Any
 
 
 class Skill:
@@ -117,6 +125,16 @@ class Skill:
         Groups that the spec leaves out vary as they did in the takes. The camera and the joints
         outside the task are as in the takes, unless `intrinsics` and `posture` say otherwise.
         """
+        return self.sample(spec, Scene(image, intrinsics, posture or {}), n, seed)
+
+    def look(self, scene: Scene) -> View:
+        """Read a scene once, for any number of calls to `sample`. This is most of a call's work."""
+        return View(scene, self.model.look(shrink(_checked(scene))))
+
+    def sample(
+        self, spec: str, scene: Scene | View, n: int = 1, seed: int | None = None
+    ) -> list[Dab]:
+        """`generate`, for a scene as a take, the simulator or the robot's topics give it."""
         wishes = parse_spec(spec, self.task)
         for wish in wishes.values():
             if wish.word not in self.words:
@@ -127,12 +145,12 @@ class Skill:
         if not isinstance(n, int | np.integer) or not 1 <= n <= MAX_SAMPLES:
             raise DabError(f"Cannot draw {n} samples. Ask for 1 to {MAX_SAMPLES}.")
         _check_seed(seed)
-        scene = _scene(image, intrinsics, posture)
-        return self.model.sample(wishes, scene, n, np.random.default_rng(seed))
+        view = scene if isinstance(scene, View) else self.look(scene)
+        return self.model.sample(wishes, view.sight, n, np.random.default_rng(seed))
 
     def sweep(self, axis: int, values: Sequence[float], image: Image | None = None) -> list[Dab]:
         """One motion for each value on `axes[axis]`, with all other latents at zero."""
-        return self.model.sweep(axis, np.asarray(values, float), _scene(image, None, None))
+        return self.model.sweep(axis, np.asarray(values, float), self.look(Scene(image)).sight)
 
     def describe(self, take: Take) -> dict[str, dict[str, float]]:
         """The model run backwards: for each group, how likely each word is for this take."""
@@ -189,10 +207,8 @@ def _check_seed(seed: int | None) -> None:
         raise DabError(f"{seed} is no seed. Give a whole number, 0 or more.")
 
 
-def _scene(
-    image: Image | None, intrinsics: Intrinsics | None, posture: Mapping[str, float] | None
-) -> Scene:
-    if image is not None:
+def _checked(scene: Scene) -> Scene:
+    if (image := scene.image) is not None:
         image = np.asarray(image)
         shaped = image.ndim == 3 and image.shape[2] == 3 and min(image.shape[:2]) >= 16
         if image.dtype != np.uint8 or not shaped:
@@ -200,7 +216,7 @@ def _scene(
                 f"The picture is {image.dtype} of shape {image.shape}. Give uint8 RGB of shape "
                 "(height, width, 3), at least 16 px each way."
             )
-    for name, position in (posture or {}).items():
+    for name, position in scene.posture.items():
         if not np.isfinite(position):
             raise SceneError(f"The posture has {name} at {position}. Give a number, or omit it.")
-    return shrink(Scene(image, intrinsics, posture or {}))
+    return replace(scene, image=image)

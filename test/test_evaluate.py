@@ -37,17 +37,17 @@ def exam(skill):
     return simulated_exam(skill, scenes=2)
 
 
-def scores_of(exam, generate):
-    trials = [replace(trial, generate=generate) for trial in exam.trials]
+def scores_of(exam, sample):
+    trials = [replace(trial, sample=sample) for trial in exam.trials]
     return score(TASK, replace(exam, trials=trials))
 
 
 def mishearing(skill, **heard):
-    def generate(spec, *arguments, **scene):
+    def sample(spec, *arguments):
         words = [heard.get(word, word) for word in spec.split(", ")]
-        return skill.generate(" ".join(words), *arguments, **scene)
+        return skill.sample(" ".join(words), *arguments)
 
-    return generate
+    return sample
 
 
 def test_a_trained_model_passes_in_new_scenes(skill, exam):
@@ -68,7 +68,7 @@ def test_a_swapped_word_fails_and_one_that_drags_another_along_disturbs_it(skill
 
 
 def test_replaying_one_take_shows_as_copies_with_no_spread(skill, exam):
-    scores = scores_of(exam, lambda spec, image, n, seed, **scene: [skill.takes[0].motion] * n)
+    scores = scores_of(exam, lambda spec, scene, n, seed: [skill.takes[0].motion] * n)
     assert scores.mean == 0.5
     assert scores.copies == scores.samples
     assert max(scores.spread.values()) < 1e-6

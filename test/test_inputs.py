@@ -13,6 +13,7 @@ from dab_lfd.errors import SceneError
 from dab_lfd.nodes import inputs
 from dab_lfd.nodes.inputs import JointInput, SceneInput
 from dab_lfd.nodes.runner import LATCHED
+from dab_lfd.task import Task
 
 RGB = np.random.default_rng(0).integers(0, 256, (540, 960, 3), np.uint8)
 BGR = np.ascontiguousarray(RGB[..., ::-1])
@@ -38,6 +39,13 @@ def attempt(read):
         return None
 
 
+def complaint(joints):
+    try:
+        return joints.fresh(0.3) and ""
+    except SceneError as error:
+        return str(error)
+
+
 def test_joints_are_matched_by_name_beside_another_publisher(probe, task):
     joints = JointInput(probe, task)
     with pytest.raises(SceneError, match="No joint states came on /joint_states"):
@@ -53,6 +61,27 @@ def test_joints_are_matched_by_name_beside_another_publisher(probe, task):
     assert last.position.tolist() == [6, 5, 4, 3, 2, 1, 0]
     assert np.isnan(last.speed).all() and np.isnan(last.effort).all()
     assert joints.posture == {"head_pan_joint": 0.3}
+
+
+def test_joints_that_two_drivers_share_go_stale_when_either_falls_silent(probe, task):
+    joints, (*arm, wrist) = JointInput(probe, task), task.joints
+    stream(probe, "/joint_states", JointState(name=arm, position=[1.0] * 6, effort=[2.0] * 6))
+    probe.until(lambda: "for r_wrist_roll_joint." in complaint(joints))
+    driver = stream(probe, "/joint_states", JointState(name=[wrist], position=[3.0], effort=[4.0]))
+    last = probe.until(lambda: joints.last)
+    assert (last.position.tolist(), last.effort.tolist()) == ([1] * 6 + [3], [2] * 6 + [4])
+    driver.cancel()
+    probe.until(lambda: "stale" in complaint(joints))
+
+
+def test_a_task_may_name_the_compressed_topic_and_a_closed_input_hears_no_more(probe):
+    task = Task(joints=["a"], groups={"g": ["b", "c"]}, topics={"image": "/eye/compressed"})
+    scenes = SceneInput(probe, task)
+    stream(probe, "/eye/compressed", PNG)
+    assert np.array_equal(probe.until(lambda: attempt(scenes.scene)).image, RGB)
+    scenes.close()
+    probe.spin(0.6)
+    assert not list(probe.subscriptions)
 
 
 @pytest.mark.parametrize("qos", [2, qos_profile_sensor_data], ids=["reliable", "best effort"])

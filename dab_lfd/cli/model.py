@@ -1,7 +1,6 @@
 """Commands on a skill: train, generate, describe, and the model's half of inspect."""
 
 import json
-from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +8,7 @@ import typer
 
 from dab_lfd.cli.output import console, print_table, progress_bars
 from dab_lfd.errors import DabError
+from dab_lfd.learning.presets import Preset
 
 if TYPE_CHECKING:
     from dab_lfd.skill import Skill
@@ -17,14 +17,6 @@ app = typer.Typer()
 
 ModelPath = Annotated[Path, typer.Argument(metavar="MODEL", help="A file that train wrote.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")]
-
-
-class Preset(StrEnum):
-    """The structured CVAE, the paper's recipe, or that recipe without its label loss."""
-
-    default = "default"
-    paper = "paper"
-    vae = "vae"
 
 
 @app.command()
@@ -76,9 +68,7 @@ def generate(
         scene = read_take(image, skill.task).scene
     elif image:
         scene = Scene(read_picture(image))
-    dabs = skill.generate(
-        spec, scene.image, n, seed, intrinsics=scene.intrinsics, posture=scene.posture
-    )
+    dabs = skill.sample(spec, scene, n, seed)
     if out and out.resolve() in {path.resolve() for path in (model, image) if path}:
         raise DabError(f"{out} is also an input, and would be lost. Give --out another name.")
     written = export(out, skill, spec, dabs, scene) if out else []

@@ -59,9 +59,7 @@ def ask(exam: Exam, progress: Progress) -> list[Answer]:
 def _answer(exam: Exam, trial: Trial, spec: dict[str, str], seed: int) -> Answer:
     scene, text = trial.scene, ", ".join(spec.values())
     try:
-        motions = trial.generate(
-            text, scene.image, _SAMPLES, seed, intrinsics=scene.intrinsics, posture=scene.posture
-        )
+        motions = trial.sample(text, scene, _SAMPLES, seed)
     except DabError as error:
         return Answer(trial, spec, [], str(error))
     return Answer(trial, spec, exam.judge.read(motions, scene.posture))

@@ -44,8 +44,8 @@ class Ruler:
 class Trial:
     """A scene that the model has not seen."""
 
-    generate: Callable[..., Sequence[Trajectory]]
-    """Called like `Skill.generate`."""
+    sample: Callable[[str, Scene, int, int], Sequence[Trajectory]]
+    """Called like `Skill.sample`."""
     scene: Scene
     words: tuple[str, ...]
     """What to ask for."""

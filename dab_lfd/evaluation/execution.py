@@ -87,16 +87,7 @@ def table(scores: Sequence[ExecutionScores]) -> Table:
     def cell(value: float | None, unit: str, scale: float = 1.0) -> str:
         return "–" if value is None else f"{scale * value:.2f} {unit}".strip()
 
-    header = [
-        "",
-        "one word",
-        "all words",
-        "force p95",
-        "place p95",
-        "impact",
-        "longer by",
-        "faults",
-    ]
+    header = ["one word", "all words", "force p95", "place p95", "impact", "longer by", "faults"]
     rows = [
         [
             each.condition,
@@ -110,7 +101,7 @@ def table(scores: Sequence[ExecutionScores]) -> Table:
         ]
         for each in scores
     ]
-    return Table("Executed dabs, by the simulator's true contact", header, rows)
+    return Table("Executed dabs, by the simulator's true contact", ["", *header], rows)
 
 
 def _execute_under(
@@ -126,11 +117,8 @@ def _execute_under(
         # Spawned streams are ones that no seed of `simulate` gives, so these scenes are unseen.
         for index, rng in enumerate(np.random.default_rng(1).spawn(dabs)):
             world.reset(rng)
-            spec = (
-                [rng.choice(own) for own in groups]
-                if index % 2
-                else [words[index // 2 % len(words)]]
-            )
+            in_turn = words[index // 2 % len(words)]
+            spec = [rng.choice(own) for own in groups] if index % 2 else [in_turn]
             try:
                 measured = tally.run(Rig(world, condition.link), _draw(skill, world, spec, index))
                 obeyed[index] = bool(measured and all(lab.obeys(word, measured) for word in spec))
@@ -152,9 +140,7 @@ def _execute_under(
 
 def _draw(skill: Skill, world: World, words: list[str], seed: int) -> Sample:
     scene = world.scene()
-    (dab,) = skill.generate(
-        ", ".join(words), scene.image, seed=seed, intrinsics=scene.intrinsics, posture=scene.posture
-    )
+    (dab,) = skill.sample(", ".join(words), scene, seed=seed)
     return Sample(dab, skill.presses, skill.efforts, scene.posture)
 
 

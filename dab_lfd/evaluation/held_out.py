@@ -87,7 +87,7 @@ def held_out_exam(skill: Skill, seed: int = 0, progress: Progress = silent) -> E
             words = [w for w in take.words if w in judged and asked[w] < _TRIALS_A_WORD / FOLDS]
             asked.update(words)
             if words:
-                trials.append(Trial(model.generate, take.scene, tuple(words), rulers))
+                trials.append(Trial(model.sample, take.scene, tuple(words), rulers))
     split = f"in {FOLDS}-fold cross-validation" if skill.preset == "default" else "for validation"
     return Exam(
         method=f"Judged by the nearest take held out {split}, in {len(trials)} takes' scenes.",

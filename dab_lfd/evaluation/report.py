@@ -56,10 +56,7 @@ def _comparisons(skill: Skill, exam: Exam, scene: Scene) -> Iterator[tuple[str, 
 def _samples(skill: Skill, word: str, scene: Scene) -> list[Take]:
     # The scores count refusals and give their reasons.
     with suppress(SceneError, SpecError):
-        dabs = skill.generate(
-            word, scene.image, _CURVES, 0, intrinsics=scene.intrinsics, posture=scene.posture
-        )
-        return [Take("", dab, scene, (word,)) for dab in dabs]
+        return [Take("", dab, scene, (word,)) for dab in skill.sample(word, scene, _CURVES, 0)]
     return []
 
 

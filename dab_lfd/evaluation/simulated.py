@@ -24,7 +24,7 @@ def simulated_exam(skill: Skill, scenes: int = 20, progress: Progress = silent) 
         for done in range(1, scenes + 1):
             world.reset(rng)
             rulers = {group: _ruler(lab, name, world.landmark) for group, name in measures.items()}
-            trials.append(Trial(skill.generate, world.scene(), words, rulers))
+            trials.append(Trial(skill.sample, world.scene(), words, rulers))
             progress("Rendering scenes", done / scenes)
     # The takes do not say where the landmark stood, so their spread is that of the teacher's aims.
     aims = [draw_intent(lab, word, rng) for word in words * 100]

@@ -48,10 +48,8 @@ def _words(scores: Scores) -> Table:
         ]
         for word, each in scores.words.items()
     ]
-    title = "Each word" + ", and how far it shifts the other groups (in the takes' σ)" * bool(
-        groups
-    )
-    return Table(title, ["word", "accuracy", "pixel MAE", *groups], rows)
+    shifts = ", and how far it shifts the other groups (in the takes' σ)" if groups else ""
+    return Table(f"Each word{shifts}", ["word", "accuracy", "pixel MAE", *groups], rows)
 
 
 def _groups(scores: Scores) -> Table:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -86,10 +86,13 @@ class Model(Protocol):
     def notes(self) -> Sequence[str]:
         """What training found that the user should know, such as takes that it left out."""
 
-    def sample(self, spec: Spec, scene: Scene, n: int, rng: np.random.Generator) -> list[Dab]:
+    def look(self, scene: Scene) -> Any:
+        """What samples are conditioned on in a scene: the `sight` of the next two methods."""
+
+    def sample(self, spec: Spec, sight: Any, n: int, rng: np.random.Generator) -> list[Dab]:
         """Equations 8 and 9. Each word of `spec` has a meaning on one of the axes."""
 
-    def sweep(self, axis: int, values: Array, scene: Scene) -> list[Dab]:
+    def sweep(self, axis: int, values: Array, sight: Any) -> list[Dab]:
         """One motion for each of `values` (n,) on `axes[axis]`, all other latents being 0."""
 
     def describe(self, take: Take) -> dict[str, dict[str, float]]:

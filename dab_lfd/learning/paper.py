@@ -34,32 +34,35 @@ class PaperModel:
     """The validation takes, which no weight and no Gaussian was fitted to."""
     notes: tuple[str, ...]
 
-    def sample(self, spec: Spec, scene: Scene, n: int, rng: np.random.Generator) -> list[Dab]:
+    def look(self, scene: Scene) -> Array:
+        """The picture I."""
+        return self.format.picture(scene.image)
+
+    def sample(self, spec: Spec, sight: Array, n: int, rng: np.random.Generator) -> list[Dab]:
         """Draw motions for a spec."""
         codes = rng.standard_normal((n, self._network.axes))  # Equation 8, first case
         for index, axis in enumerate(self.axes):
             if axis.group in spec:
                 mean, deviation = _gaussian(axis, spec[axis.group])
                 codes[:, index] = mean + deviation * codes[:, index]  # Equation 8, second case
-        return self._decode(codes, scene)  # Equation 9
+        return self._decode(codes, sight)  # Equation 9
 
-    def sweep(self, axis: int, values: Array, scene: Scene) -> list[Dab]:
+    def sweep(self, axis: int, values: Array, sight: Array) -> list[Dab]:
         """The motions of Figures 6 to 10."""
-        return self._decode(np.outer(values, np.eye(self._network.axes)[axis]), scene)
+        return self._decode(np.outer(values, np.eye(self._network.axes)[axis]), sight)
 
     def describe(self, take: Take) -> dict[str, dict[str, float]]:
         """Equation 7, at the mean of the take's posterior."""
-        code, _ = self._network.posterior(
-            self.format.trajectory(take.motion)[None], self.format.picture(take.scene.image)
-        )
+        trajectory = self.format.trajectory(take.motion)
+        code, _ = self._network.posterior(trajectory[None], self.look(take.scene))
         groups = zip(self.setting.task.groups.items(), self._network.likelihoods(code), strict=True)
         return {
             group: dict(zip(words, chances[0].tolist(), strict=True))
             for (group, words), chances in groups
         }
 
-    def _decode(self, codes: Array, scene: Scene) -> list[Dab]:
-        trajectories = self._network.generate(codes, self.format.picture(scene.image))
+    def _decode(self, codes: Array, picture: Array) -> list[Dab]:
+        trajectories = self._network.generate(codes, picture)
         return [self.format.dab(trajectory) for trajectory in trajectories]
 
     @cached_property

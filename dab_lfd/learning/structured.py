@@ -23,6 +23,9 @@ from dab_lfd.spec import Spec
 _FREE_REACH = 1.5  # deviations; further out, combinations of free axes stop looking like takes
 _REDRAWS = 6
 
+Sight = tuple[Array, Arm | None]
+"""The landmark's place, and the arm as it stands."""
+
 
 @dataclass(frozen=True, eq=False)
 class StructuredModel:
@@ -42,9 +45,11 @@ class StructuredModel:
     def setting(self) -> Setting:
         return self.form.setting
 
-    def sample(self, spec: Spec, scene: Scene, n: int, rng: np.random.Generator) -> list[Dab]:
-        landmark, arm = self._locate(scene), self._arm(scene)
-        forms = self.form.zeros(0)
+    def look(self, scene: Scene) -> Sight:
+        return self._locate(scene), self.setting.arm and self.setting.arm.at(scene.posture)
+
+    def sample(self, spec: Spec, sight: Sight, n: int, rng: np.random.Generator) -> list[Dab]:
+        (landmark, arm), forms = sight, self.form.zeros(0)
         for _ in range(_REDRAWS):
             drawn = self._draw_clear(spec, landmark, n, rng)
             forms = np.vstack([forms, drawn[self.composer.settle(self.form, drawn, arm)]])
@@ -55,10 +60,9 @@ class StructuredModel:
             "where it stood in the takes, or ask for another place."
         )
 
-    def sweep(self, axis: int, values: Array, scene: Scene) -> list[Dab]:
-        aligned = np.outer(values, np.eye(len(self.axes))[axis])
-        free, arm = np.zeros((len(values), self.decoder.free)), self._arm(scene)
-        forms = self._decode(aligned, self._locate(scene), free)
+    def sweep(self, axis: int, values: Array, sight: Sight) -> list[Dab]:
+        (landmark, arm), aligned = sight, np.outer(values, np.eye(len(self.axes))[axis])
+        forms = self._decode(aligned, landmark, np.zeros((len(values), self.decoder.free)))
         self.composer.settle(self.form, forms, arm)
         return self._dabs(forms, arm)
 
@@ -74,9 +78,6 @@ class StructuredModel:
             chances = probabilities([self.axes[i] for i in own], values[:, own])
             described[group] = {word: float(chance[0]) for word, chance in chances.items()}
         return described
-
-    def _arm(self, scene: Scene) -> Arm | None:
-        return self.setting.arm and self.setting.arm.at(scene.posture)
 
     def _locate(self, scene: Scene, *, anywhere: bool = False) -> Array:
         if self.landmark is None:

@@ -25,6 +25,7 @@ from dab_lfd.skill import Skill
 SAMPLES, OVERLAY, EXECUTED = "dab_markers", "dab_overlay", "dab_executed_path"
 
 _DELAY = 0.05  # s
+_UNWATCHED = 1.0  # s: with nobody looking, a drawing would only hold up the next request.
 _REDRAW = 0.25  # s
 
 
@@ -47,9 +48,10 @@ class Display:
         self._overlay = node.create_publisher(Image, OVERLAY, LATCHED)
         self._executed = node.create_publisher(Marker, EXECUTED, LATCHED)
         self._request: _Request | None = None
+        self._asked = 0.0
         self._run, self._running, self._traced = 0, False, 0.0
         self._trace: list[Array] = []
-        self._later = node.create_timer(_DELAY, self._draw)
+        self._later = node.create_timer(_DELAY, self._draw_if_due)
         self._later.cancel()
         node.create_subscription(Execution, EXECUTION, self._follow, LATCHED)
 
@@ -67,12 +69,16 @@ class Display:
         `rejected` holds a preference model's routes, each (K, 3) m. A refusal has no `dabs`.
         """
         self._request = _Request(skill, caption(spec), dabs, rejected, scene, joints)
+        self._asked = time.monotonic()
         self._later.reset()
 
-    def _draw(self) -> None:
-        self._later.cancel()
-        if (request := self._request) is None:
-            return
+    def _draw_if_due(self) -> None:
+        watched = any(out.get_subscription_count() for out in (self._samples, self._overlay))
+        if self._request and (watched or time.monotonic() > self._asked + _UNWATCHED):
+            self._later.cancel()
+            self._draw(self._request)
+
+    def _draw(self, request: _Request) -> None:
         skill, scene, robot = request.skill, request.scene, request.skill.task.robot
         strokes, limit = strokes_of(skill, request.dabs, scene), skill.task.limits.force
         markers = [Marker(action=Marker.DELETEALL)]

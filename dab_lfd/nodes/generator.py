@@ -4,16 +4,18 @@ import gc
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from trajectory_msgs.msg import JointTrajectory
+
 from dab_lfd.errors import DabError, ModelError
 from dab_lfd.learning.model import Dab
 from dab_lfd.msg import Prediction
 from dab_lfd.nodes.dispatcher import Dispatcher
 from dab_lfd.nodes.display import Display
-from dab_lfd.nodes.inputs import JointInput, SceneInput
+from dab_lfd.nodes.inputs import JointInput
+from dab_lfd.nodes.lookout import Lookout
 from dab_lfd.nodes.runner import DabNode, run
 from dab_lfd.nodes.trajectories import to_message
-from dab_lfd.robot.scene import Scene
-from dab_lfd.skill import Skill
+from dab_lfd.skill import Skill, View
 from dab_lfd.srv import GenerateDab
 
 if TYPE_CHECKING:
@@ -38,8 +40,9 @@ class Generator(DabNode):
 
             self._router = routing.Router(model.Preference.load(preference))
         self._version: tuple[int, int] | None = None
-        self._serving: tuple[Skill, SceneInput] | None = None
+        self._lookout: Lookout | None = None
         self._complaint = ""
+        self._sent: list[JointTrajectory] = []
         self._dispatcher, self._display = Dispatcher(self), Display(self)
         self._refresh()
         gc.freeze()  # Or a response's thousands of points set off walks over every module.
@@ -65,10 +68,8 @@ class Generator(DabNode):
             self._complaint = str(error)
             self.get_logger().warning(self._complaint)
             return
-        if self._serving and self._serving[0].task == skill.task:
-            self._serving = skill, self._serving[1]
-        else:
-            self._serving = skill, SceneInput(self, skill.task)
+        self._lookout = self._lookout or Lookout(self, skill)
+        self._lookout.adopt(skill)
         self.get_logger().info(f"Serving {self._path} on /generate_dab.")
 
     def _answer(
@@ -84,20 +85,21 @@ class Generator(DabNode):
 
     def _generate(self, request: GenerateDab.Request, response: GenerateDab.Response) -> None:
         self._refresh()
-        if self._serving is None:
+        if self._lookout is None:
             raise ModelError(self._complaint)
         if request.samples > MAX_SAMPLES:
             raise DabError(
                 f"{request.samples} samples are too many. Ask for {MAX_SAMPLES} at most."
             )
-        skill, inputs = self._serving
-        scene = inputs.scene()
+        skill, joints, view = self._lookout.skill, self._lookout.inputs.joints, self._lookout.view()
         reported = self.count_publishers(skill.task.topics.joint_states) > 0
         if skill.scene.posture and (reported or request.execute):
-            inputs.joints.fresh(within=1.0)  # Or a head that has moved would go unnoticed.
-        dabs = self._draw(request, skill, scene, inputs.joints)
-        ids = self._dispatcher.offer(skill, dabs, scene)
-        response.trajectories = [to_message(dab, skill.task.joints) for dab in dabs]
+            joints.fresh(within=1.0)  # Or a head that has moved would go unnoticed.
+        dabs = self._draw(request, skill, view, joints)
+        ids = self._dispatcher.offer(skill, dabs, view.scene)
+        used = iter(self._sent)
+        self._sent = [to_message(dab, skill.task.joints, next(used, None)) for dab in dabs]
+        response.trajectories = self._sent
         response.predictions = [_prediction(*sample) for sample in zip(ids, dabs, strict=True)]
         if request.execute:
             self._dispatcher.execute(ids[0])
@@ -105,14 +107,13 @@ class Generator(DabNode):
         response.message = f"{'Executing' if request.execute else 'Drew'} {ids[0]}: {expected}"
 
     def _draw(
-        self, request: GenerateDab.Request, skill: Skill, scene: Scene, joints: JointInput
+        self, request: GenerateDab.Request, skill: Skill, view: View, joints: JointInput
     ) -> list[Dab]:
         """The samples, routed if there is a preference model, and put on display."""
         spec, n, seed = request.spec, max(request.samples, 1), request.seed or None
+        scene = view.scene
         if self._router is None:
-            dabs = skill.generate(
-                spec, scene.image, n, seed, intrinsics=scene.intrinsics, posture=scene.posture
-            )
+            dabs = skill.sample(spec, view, n, seed)
             self._display.show(skill, spec, dabs, scene, joints)
             return dabs
         from dab_lfd.preference.survey import RouteError

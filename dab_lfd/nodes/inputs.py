@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from dab_lfd.arrays import Array
 from dab_lfd.demos.pictures import decode
 from dab_lfd.errors import DabError, SceneError
 from dab_lfd.nodes.stamps import seconds_of
-from dab_lfd.nodes.tap import Tap
+from dab_lfd.nodes.tap import Callback, Tap
 from dab_lfd.robot.camera import Intrinsics
 from dab_lfd.robot.scene import Scene
 from dab_lfd.task import Task
@@ -41,7 +42,7 @@ class Joints:
 
 
 class JointInput:
-    """The latest joint states. Other parts of the robot may share the topic."""
+    """The latest joint states. Several publishers may share the topic, and the task's joints."""
 
     def __init__(
         self, node: Node, task: Task, callback: Callable[[Joints], None] | None = None
@@ -49,10 +50,11 @@ class JointInput:
         self.last: Joints | None = None
         self.posture: dict[str, float] = {}
         """The last position of each joint outside the task; rad or m."""
-        self._task, self._callback = task, callback
+        self._node, self._task, self._callback = node, task, callback
+        self._heard: dict[str, tuple[float, float, float]] = {}
         self._received = -math.inf
         # Best effort suits any publisher, and a late state is worth less than the next one.
-        node.create_subscription(
+        self._subscription = node.create_subscription(
             JointState, task.topics.joint_states, self._receive, qos_profile_sensor_data
         )
 
@@ -66,41 +68,48 @@ class JointInput:
         if self.last is not None and self.age <= within:
             return self.last
         topic = self._task.topics.joint_states
-        if self.last is None and self.posture:
+        if self.last is None and (carried := [*self._heard, *self.posture]):
+            missing = [name for name in self._task.joints if name not in self._heard]
             raise SceneError(
-                f"No message on {topic} has a position for each of {', '.join(self._task.joints)}. "
-                f"It also carries {', '.join(self.posture)}. Correct the task file's joints."
+                f"No message on {topic} has a position for {', '.join(missing)}. "
+                f"It carries {', '.join(carried)}. Correct the task file's joints."
             )
         raise SceneError(f"{_silence('joint states', topic, self.age)} Start the robot's driver.")
 
+    def close(self) -> None:
+        """Stop listening."""
+        self._node.destroy_subscription(self._subscription)
+
     def _receive(self, message: JointState) -> None:
-        now, names = time.monotonic(), self._task.joints
-        found = dict(zip(message.name, message.position, strict=False))
-        position = np.array([found.pop(name, math.nan) for name in names])
-        self.posture.update({name: at for name, at in found.items() if math.isfinite(at)})
-        if not np.isfinite(position).all():
-            return
-        order = [message.name.index(name) for name in names]
-        speed, effort = (
-            np.array(values)[order]
-            if len(values) == len(message.name)
-            else np.full(len(names), np.nan)
+        now, names, heard = time.monotonic(), self._task.joints, self._heard
+        speeds, efforts = (
+            values if len(values) == len(message.name) else repeat(math.nan)
             for values in (message.velocity, message.effort)
         )
-        stamp = seconds_of(message.header.stamp) or now
-        self.last, self._received = Joints(stamp, position, speed, effort), now
-        if self._callback is not None:
-            self._callback(self.last)
+        rows = zip(message.position, speeds, efforts, strict=False)
+        for name, row in zip(message.name, rows, strict=False):
+            if math.isfinite(row[0]):
+                if name in names:
+                    heard[name] = row
+                else:
+                    self.posture[name] = row[0]
+        # A reading waits for every joint, so one publisher's silence makes them all stale.
+        if len(heard) == len(names):
+            readings = np.array([heard.pop(name) for name in names]).T
+            stamp = seconds_of(message.header.stamp) or now
+            self.last, self._received = Joints(stamp, *readings), now
+            if self._callback is not None:
+                self._callback(self.last)
 
 
 class PictureInput:
     """The camera's latest picture, raw or compressed, left undecoded until someone looks."""
 
-    def __init__(self, node: Node, topic: str) -> None:
-        self._raw = Tap(node, Image, topic, raw=True)
-        self._compressed = Tap(node, CompressedImage, f"{topic}/compressed", raw=True)
+    def __init__(self, node: Node, topic: str, on_picture: Callback | None = None) -> None:
+        self._raw = Tap(node, Image, topic, on_picture, raw=True)
+        self._compressed = Tap(node, CompressedImage, f"{topic}/compressed", on_picture, raw=True)
         self._decoded: tuple[bytes, arrays.Image] | None = None
-        node.create_timer(0.5, self._spare_the_network)
+        self._node, self._timer = node, node.create_timer(0.5, self._spare_the_network)
 
     def fresh(self) -> Tap:
         """The tap with the latest picture, as serialised bytes."""
@@ -120,6 +129,12 @@ class PictureInput:
                 raise SceneError(f"{tap.topic}: {error}") from error
         return self._decoded[1]
 
+    def close(self) -> None:
+        """Stop listening."""
+        self._node.destroy_timer(self._timer)
+        self._raw.close()
+        self._compressed.close()
+
     def _spare_the_network(self) -> None:
         """Raw pictures take 47 MB/s, so do without them while compressed ones flow."""
         if self._compressed.age < STALE_PICTURE / 2:
@@ -131,10 +146,10 @@ class PictureInput:
 class SceneInput:
     """Everything that a model is conditioned on."""
 
-    def __init__(self, node: Node, task: Task) -> None:
+    def __init__(self, node: Node, task: Task, on_picture: Callback | None = None) -> None:
         image, info = task.topics.image, task.topics.camera_info
         self.joints = JointInput(node, task)
-        self._pictures = PictureInput(node, image) if image else None
+        self._pictures = PictureInput(node, image, on_picture) if image else None
         self._info = Tap(node, CameraInfo, info, raw=True) if info else None
 
     def scene(self) -> Scene:
@@ -145,6 +160,12 @@ class SceneInput:
             intrinsics=info and Intrinsics.from_message(deserialize_message(info, CameraInfo)),
             posture=dict(self.joints.posture),
         )
+
+    def close(self) -> None:
+        """Stop listening."""
+        for source in (self.joints, self._pictures, self._info):
+            if source is not None:
+                source.close()
 
 
 def _silence(what: str, topic: str, age: float) -> str:

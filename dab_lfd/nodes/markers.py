@@ -28,10 +28,8 @@ def sample_markers(
             markers[-1].pose.position = point_message(stroke.dab_point)
     text = _marker("spec", 0, Marker.TEXT_VIEW_FACING, (0.0, 0.0, 0.04), np.full(3, 255))
     path = strokes[0].path if strokes else rejected[0]
-    text.pose.position = point_message(
-        np.array([*path[:, :2].mean(axis=0), path[:, 2].max() + 0.1])
-    )
-    text.text = caption
+    above = np.array([*path[:, :2].mean(axis=0), path[:, 2].max() + 0.1])
+    text.text, text.pose.position = caption, point_message(above)
     return [*markers, text]
 
 

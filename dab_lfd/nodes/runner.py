@@ -69,7 +69,7 @@ def run(node_class: type[DabNode]) -> None:
     # Ctrl-Z would freeze a controller on its last torque.
     signal.signal(signal.SIGTSTP, signal.SIG_IGN)
     if node_class.receives_pictures and not any(name.startswith(FAST_DDS) for name in os.environ):
-        os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(CONFIG / "large_messages.xml")
+        os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(CONFIG / "fastdds.xml")
     try:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:

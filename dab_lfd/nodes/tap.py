@@ -8,6 +8,8 @@ from typing import Any
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
+Callback = Callable[[Any], None]
+
 
 class Tap:
     """Keeps a topic's last message and, if there is a `callback`, passes each one on.
@@ -22,7 +24,7 @@ class Tap:
         node: Node,
         kind: type,
         topic: str,
-        callback: Callable[[Any], None] | None = None,
+        callback: Callback | None = None,
         depth: int = 1,
         raw: bool = False,
     ) -> None:
@@ -48,6 +50,11 @@ class Tap:
         """Subscribe again, if paused."""
         if self._timer.is_canceled():
             self._timer.reset()
+
+    def close(self) -> None:
+        """Unsubscribe for good."""
+        self._node.destroy_timer(self._timer)
+        self._unsubscribe()
 
     def _match(self) -> None:
         offers = [info.qos_profile for info in self._node.get_publishers_info_by_topic(self.topic)]

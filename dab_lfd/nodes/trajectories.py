@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 import numpy as np
-from builtin_interfaces.msg import Duration
 from trajectory_msgs.msg import JointTrajectory, JointTrajectoryPoint
 
 from dab_lfd.control.plan import Sample
@@ -19,16 +18,20 @@ START, STOP, EXECUTION = "start_dab", "stop_dab", "dab_execution"
 """The controller's two services, and its topic."""
 
 
-def to_message(trajectory: Trajectory, joints: Sequence[str]) -> JointTrajectory:
-    """With positions in rad and efforts in N·m."""
+def to_message(
+    trajectory: Trajectory, joints: Sequence[str], used: JointTrajectory | None = None
+) -> JointTrajectory:
+    """With positions in rad and efforts in N·m.
+
+    Making points costs more than drawing a sample, so those of a `used` message are written over.
+    """
+    count, points = len(trajectory.time), used.points if used else []
+    points = points[:count] + [JointTrajectoryPoint() for _ in range(count - len(points))]
     seconds, nanoseconds = np.divmod(np.rint(trajectory.time * 1e9).astype(np.int64), 10**9)
     columns = seconds, nanoseconds, trajectory.position, trajectory.effort
-    points = [
-        JointTrajectoryPoint(
-            positions=position, effort=effort, time_from_start=Duration(sec=sec, nanosec=nanosec)
-        )
-        for sec, nanosec, position, effort in zip(*(c.tolist() for c in columns), strict=True)
-    ]
+    for point, *row in zip(points, *(column.tolist() for column in columns), strict=True):
+        time = point.time_from_start
+        time.sec, time.nanosec, point.positions, point.effort = row
     return JointTrajectory(joint_names=list(joints), points=points)
 
 

@@ -75,11 +75,8 @@ class Visitor(Node):
             time.sleep(0.1)
         sample_id = response.predictions[0].id
         self._until("the dab to end", lambda: sample_id in self._reports)
-        report, measured, truths = (
-            self._reports[sample_id],
-            self._witness.measure(),
-            self._witness.seen,
-        )
+        report, truths = self._reports[sample_id], self._witness.seen
+        measured = self._witness.measure()
         if report.phase != "done" or measured is None:
             raise SafetyError(f'"{spec}" did not press. {report.message}')
         stamps = np.array([seconds_of(t.header.stamp) for t in truths])

@@ -63,14 +63,7 @@ class Router:
             raise DabError(f"Cannot route {n} samples. Ask for 1 to {MAX_SAMPLES}.")
         scene = skill.model.setting.complete(scene)
         arm = Arm(skill.task).at(scene.posture)
-        samples = skill.generate(
-            spec,
-            scene.image,
-            n + _EXTRA_SAMPLES,
-            seed,
-            intrinsics=scene.intrinsics,
-            posture=scene.posture,
-        )
+        samples = skill.sample(spec, scene, n + _EXTRA_SAMPLES, seed)
         path = arm.path(samples[0].position)
         pixels = 4 * round(_VIEW / self._step / 4)
         view = TopView.of(scene, arm, start, path[path[:, 2].argmin()], self._step, pixels)
