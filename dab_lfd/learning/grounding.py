@@ -94,7 +94,8 @@ def _tells_apart(choice: _Choice, pair: Array) -> bool:
 def _best(marks: Array, evidence: Evidence, taken: list[_Choice]) -> _Choice:
     """The measure along which each word's takes crowd closest together."""
     marks = marks[:, marks.any(axis=0)]
-    contrasts = [s.contrast(*pair) for s in evidence.spaces for pair in combinations(marks.T, 2)]
+    lines = (s.contrast(*pair) for s in evidence.spaces for pair in combinations(marks.T, 2))
+    contrasts = list(filter(None, lines))
     measures = [*evidence.bank, *(measure for measure, _ in contrasts)]
     readings = evidence.forms @ np.array([measure.weights for measure in measures]).T
     fair = np.column_stack(

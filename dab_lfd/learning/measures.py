@@ -43,16 +43,21 @@ class Space:
     """(takes, d), about their mean."""
     handicap: float
 
-    def contrast(self, first: Array, second: Array) -> tuple[Measure, Array]:
+    def contrast(self, first: Array, second: Array) -> tuple[Measure, Array] | None:
         """The line from the average of the `first` takes to that of the `second` (booleans).
 
         Also each take's reading on the line as drawn without that take, which is fair to score.
+        None if those readings put the words in the wrong order.
         """
         line = self.takes[second].mean(axis=0) - self.takes[first].mean(axis=0)
         held_out = self.takes @ line
         for marks, sign in ((first, -1), (second, 1)):
             own = self.takes[marks]
             held_out[marks] -= sign * (own * (own - own.mean(axis=0))).sum(1) / max(len(own) - 1, 1)
+        # Where the averages coincide, leaving a take out tilts the line against it, which parts
+        # the words perfectly and means nothing.
+        if held_out[second].mean() <= held_out[first].mean():
+            return None
         weights = self.basis @ line / (held_out.std() + 1e-12)
         return Measure(self.name, "", weights, self.handicap), held_out
 
