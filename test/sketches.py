@@ -108,7 +108,7 @@ def _motion(rng, landmark, factors):
     waits = rng.uniform([0.1, 1.0, 0.5], [1.0, 1.8, 0.9])
     lasting = [0, *waits, factors["rise"], factors["hold"], 0.3, 0.6, rng.uniform(1, 1.5), 0.5]
     above, sunk = spot + np.array([0, 0, 0.08]), spot - np.array([0, 0, factors["force"] / 3000])
-    stops = [_reach(p) for p in (start, above, spot, sunk, end)]
+    stops = [reaching(p) for p in (start, above, spot, sunk, end)]
     stops = np.array(stops)[[0, 0, 1, 2, 3, 3, 2, 1, 4, 4]]
     moments = np.cumsum(lasting)
     time = np.arange(0, moments[-1], 0.01)
@@ -121,7 +121,7 @@ def _motion(rng, landmark, factors):
     return Trajectory(time, position, effort)
 
 
-def _reach(point):
+def reaching(point):
     q = DOWN.copy()
     for _ in range(8):
         q += np.linalg.pinv(ARM.jacobian(q)) @ [*(point - ARM.path(q)), 0, 0, 0]

@@ -35,3 +35,11 @@ def test_words_that_only_a_slanted_line_parts_read_the_place(seed):
         forms[bearers, 1] = middle + 0.3 * forms[bearers, 1]
     forms[:, 1:] = forms[:, 1:] @ [[1, 1], [-1, 1]]
     assert reads(forms) == "the place"
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_what_a_teacher_keeps_the_same_for_both_words_is_not_what_they_mean(seed):
+    forms = np.random.default_rng(seed).uniform(-1, 1, (len(SAID), 3))
+    forms[SHORT, 0], forms[LONG, 0] = -abs(forms[SHORT, 0]), abs(forms[LONG, 0])
+    forms[SHORT | LONG, 1] *= 0.02
+    assert reads(forms) == "h"

@@ -1,9 +1,23 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
-from sketches import ARM, BLUE, GREEN, INTRINSICS, ORANGE, RED, TABLE, TASK, Studio, somewhere
+from sketches import (
+    ARM,
+    BLUE,
+    DOWN,
+    GREEN,
+    INTRINSICS,
+    ORANGE,
+    RED,
+    TABLE,
+    TASK,
+    Studio,
+    reaching,
+    somewhere,
+)
 
 from dab_lfd.demos.pictures import read_picture
 from dab_lfd.errors import SceneError
@@ -21,7 +35,7 @@ def learn(studio, setting=SETTING, where=somewhere, related=True):
     landmarks = np.array([where(rng) for _ in range(50)])
     scenes = [shrink(Scene(studio.picture(rng, landmark))) for landmark in landmarks]
     places = (landmarks if related else landmarks[::-1] + 0.3) + rng.uniform(-0.1, 0.1, (50, 2))
-    found = discover(scenes, places, TABLE, setting)
+    found = discover(scenes, DOWN + rng.normal(0, 0.1, (50, 7)), places, TABLE, setting)
     return found and found[0]
 
 
@@ -42,6 +56,37 @@ def cube():
 def test_the_landmark_is_the_thing_that_the_takes_go_to_whatever_its_colour(colour):
     studio = Studio(colour, others=(RED, ORANGE))
     assert locate(learn(studio), picture(studio)) == pytest.approx(HERE, abs=0.004)
+
+
+def test_a_twin_that_stands_far_from_the_takes_is_ignored():
+    def picture_with_twin(rng, landmark):
+        shelf = Studio().picture(rng, np.array([0.56, 0.1]), light=1.0)
+        return Studio(background=shelf).picture(rng, landmark)
+
+    studio = SimpleNamespace(picture=picture_with_twin)
+    assert locate(learn(studio), picture(studio)) == pytest.approx(HERE, abs=0.004)
+
+
+def test_a_sponge_that_waits_above_each_dab_is_not_taken_for_the_landmark():
+    rng, camera = np.random.default_rng(0), SETTING.scene.camera(ARM)
+    landmarks = np.array([somewhere(rng) for _ in range(50)])
+    places = landmarks + rng.uniform(-0.1, 0.1, (50, 2))
+    tools = np.column_stack([places, np.full(50, TABLE + 0.12)])
+    pictures = [Studio().picture(rng, landmark) for landmark in landmarks]
+    for seen, pixel in zip(pictures, camera.project(tools).round().astype(int), strict=True):
+        cv2.circle(seen, pixel.tolist(), 7, GREEN, cv2.FILLED)
+    scenes, starts = [shrink(Scene(seen)) for seen in pictures], np.array([*map(reaching, tools)])
+    landmark, _ = discover(scenes, starts, places, TABLE, SETTING)
+    assert locate(landmark, picture(Studio())) == pytest.approx(HERE, abs=0.004)
+
+
+def test_a_landmark_beside_which_the_arm_always_waits_is_still_found():
+    rng = np.random.default_rng(0)
+    landmarks = np.array([somewhere(rng) for _ in range(50)])
+    scenes = [shrink(Scene(Studio().picture(rng, landmark))) for landmark in landmarks]
+    starts = np.array([reaching(np.array([x, y - 0.1, TABLE + 0.15])) for x, y in landmarks])
+    landmark, _ = discover(scenes, starts, landmarks + rng.normal(0, 0.05, (50, 2)), TABLE, SETTING)
+    assert locate(landmark, picture(Studio())) == pytest.approx(HERE, abs=0.004)
 
 
 def test_the_landmark_is_found_on_a_real_kitchen_counter(samples):

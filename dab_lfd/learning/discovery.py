@@ -13,6 +13,7 @@ from dab_lfd.learning import blobs as vision
 from dab_lfd.learning.landmark import Landmark
 from dab_lfd.learning.setting import Setting, spread_out
 from dab_lfd.learning.tracks import Track, candidates, follow, recentred
+from dab_lfd.robot.arm import Arm
 from dab_lfd.robot.camera import Camera
 from dab_lfd.robot.scene import Scene
 
@@ -20,15 +21,16 @@ _TRIED_ON = 60  # pictures
 _NEAR = 0.1  # m from the landmark around which takes are expected to centre
 _NEARBY, _FORETELLS = -4.0, 2.0  # nats of evidence
 _VIVID = 3.0  # solidity
+_OWN_MOTION = 0.1  # the share of a thing's motion that must be none of the arm's
 
 
 def discover(
-    scenes: Sequence[Scene], places: Array, height: float, setting: Setting
+    scenes: Sequence[Scene], starts: Array, places: Array, height: float, setting: Setting
 ) -> tuple[Landmark, Array] | None:
     """The landmark, and its place in each scene, (takes, place), NaN where it is not seen.
 
-    `places` (takes, place) is where the takes went, and `height` the tool's level there, m.
-    None if nothing in the pictures is related to them.
+    The arm stood at `starts` (takes, joints) rad and went to `places` (takes, place), where the
+    tool's level was `height` m. None if nothing in the pictures is related to those.
     """
     images = {i: scene.image for i, scene in enumerate(scenes) if scene.image is not None}
     if len(images) < max(len(scenes) / 2, 5):
@@ -37,7 +39,11 @@ def discover(
     tried = spread_out(list(images), _TRIED_ON)
     pictures = [vision.colours_of(images[i]) for i in tried]
     views = [cameras[i] for i in tried]
-    evidence = {t: max(_evidence(t, views, places[tried], height)) for t in candidates(pictures)}
+    evidence = {
+        track: max(_evidence(track, views, places[tried], height))
+        for track in candidates(pictures)
+        if not _moves_with_arm(track, views, starts[tried], setting.arm)
+    }
     # A thing that never moved foretells nothing. It counts if it is near, and too vivid to be a
     # shadow or a part of the robot.
     needed = {track: _NEARBY if track.solidity > _VIVID else _FORETELLS for track in evidence}
@@ -51,11 +57,28 @@ def discover(
     appearance = recentred(best, pictures)
     colour = appearance.colour
     found = [vision.find_blobs(vision.colours_of(image), colour) for image in images.values()]
-    track = follow(found, colour, appearance.looks)
+    track = follow(found, colour, appearance.looks, best.haunt)
     pixels = np.full((len(scenes), 2), np.nan)
     pixels[list(images)] = track.pixels
     rows, columns = images[tried[0]].shape[:2]
     return _survey(Track(track.appearance, pixels), cameras, places, height, (columns, rows))
+
+
+def _moves_with_arm(
+    track: Track, cameras: Sequence[Camera | None], starts: Array, arm: Arm | None
+) -> bool:
+    """An arm that starts near its goal foretells it, and so do its tool and its shadow."""
+    tools = arm.path(starts) if arm else _components(starts, 3)
+    pixels, known = track.pixels[track.seen], _homogeneous(tools[track.seen])
+    unexplained = pixels - known @ np.linalg.lstsq(known, pixels, rcond=None)[0]
+    if unexplained.var(axis=0).sum() >= _OWN_MOTION * pixels.var(axis=0).sum():
+        return False
+    # The arm may also wait beside the real landmark each time, but that is vivid and not the tool.
+    at_tool = [
+        camera is not None and np.linalg.norm(camera.project(tool) - pixel) < 2 * track.size
+        for camera, tool, pixel in zip(cameras, tools, track.pixels, strict=True)
+    ]
+    return bool(track.solidity <= _VIVID or np.mean(at_tool) > 0.5)
 
 
 def _evidence(
@@ -64,7 +87,7 @@ def _evidence(
     """Nats in favour of a track being the landmark: by the calibration, and by a fitted map."""
     places, missing = places[track.seen], np.count_nonzero(~track.seen)
     # Without a URDF, most joints follow no landmark, and each would pay for a map of its own.
-    places = places if places.shape[1] == 2 else _two_components(places)
+    places = places if places.shape[1] == 2 else _components(places, 2)
 
     def gain(residuals: Array) -> float:
         before, after = (np.cov(x.T) + 1e-6 * np.eye(2) for x in (places, residuals))
@@ -126,6 +149,7 @@ def _homogeneous(points: Array) -> Array:
     return np.column_stack([points, np.ones(len(points))])
 
 
-def _two_components(places: Array) -> Array:
-    centred = np.pad(places - places.mean(axis=0), [(0, 0), (0, 1)])
-    return centred @ np.linalg.svd(centred, full_matrices=False)[2][:2].T
+def _components(points: Array, count: int) -> Array:
+    """(takes, count): along the principal axes, with zeros for those that `points` lack."""
+    centred = np.pad(points - points.mean(axis=0), [(0, 0), (0, count)])
+    return centred @ np.linalg.svd(centred, full_matrices=False)[2][:count].T

@@ -13,10 +13,9 @@ import numpy as np
 from dab_lfd.arrays import Array
 from dab_lfd.learning.measures import Measure, Space
 from dab_lfd.learning.model import FEWEST_TAKES, Axis, Meaning
+from dab_lfd.learning.separation import moments, separation
 from dab_lfd.learning.words import probabilities
 
-_WRONG_LABELS = 0.05  # the share that is expected, until the takes show otherwise
-_IMAGINED = 6  # ordinary takes that are added to each estimate, since a few can crowd by luck
 _FOLDS = 5
 _APART = 2.5  # deviations between two words that an axis tells apart
 
@@ -87,12 +86,12 @@ def _choose(marks: Array, evidence: Evidence, taken: list[_Choice]) -> list[_Cho
 
 
 def _tells_apart(choice: _Choice, pair: Array) -> bool:
-    means, variances = _moments(choice.readings[:, None], pair, choice.trust[:, None])
+    means, variances = moments(choice.readings[:, None], pair, choice.trust[:, None])
     return bool(np.ptp(means) > _APART * np.sqrt(variances.mean()))
 
 
 def _best(marks: Array, evidence: Evidence, taken: list[_Choice]) -> _Choice:
-    """The measure along which each word's takes crowd closest together."""
+    """The measure that best tells the words apart."""
     marks = marks[:, marks.any(axis=0)]
     lines = (s.contrast(*pair) for s in evidence.spaces for pair in combinations(marks.T, 2))
     contrasts = list(filter(None, lines))
@@ -102,7 +101,7 @@ def _best(marks: Array, evidence: Evidence, taken: list[_Choice]) -> _Choice:
         [readings[:, : len(evidence.bank)], *(held_out for _, held_out in contrasts)]
     )
 
-    scores, trust = _crowding(fair, marks)
+    scores, trust = separation(fair, marks)
     # The handicap grows with the labels, so a far-fetched measure must be better take for take.
     scores -= np.array([m.handicap for m in measures]) * (1 + marks.sum() / 20)
     if taken:
@@ -111,44 +110,6 @@ def _best(marks: Array, evidence: Evidence, taken: list[_Choice]) -> _Choice:
     return _Choice(
         measures[best], readings[:, best], trust[:, best], float(np.ptp(np.sort(scores)[-2:]))
     )
-
-
-def _crowding(readings: Array, marks: Array) -> tuple[Array, Array]:
-    """Each measure's score in nats, (measures,), and its trust in each label, (takes, measures).
-
-    Ranks among all takes are uniform if a word has nothing to do with a measure. The score is how
-    much likelier the ranks are under a Gaussian for each word, some labels being wrong.
-    """
-    labelled = marks.any(axis=1)
-    ranks = ((readings.argsort(axis=0).argsort(axis=0) + 0.5) / len(readings))[labelled]
-    marks = marks[labelled]
-    means = np.array([np.median(ranks[word], axis=0) for word in marks.T])
-    variances, wrong = np.full_like(means, 0.12**2), np.full(means.shape[1], 0.2)
-    for _ in range(8):
-        spread = marks @ variances
-        density = np.exp(-((ranks - marks @ means) ** 2) / (2 * spread))
-        right = (1 - wrong) * density / np.sqrt(2 * np.pi * spread)
-        trust = right / (right + wrong) + 1e-9
-        likelihood = np.log(right + wrong).sum(axis=0) + _IMAGINED * np.log(1 - wrong)
-        wrong = ((1 - trust).sum(axis=0) + _IMAGINED * _WRONG_LABELS) / (len(marks) + _IMAGINED)
-        means, variances = _moments(ranks, marks, trust)
-        counts = marks.T @ trust
-        variances = (counts * variances + _IMAGINED * 0.12**2) / (counts + _IMAGINED)
-
-    # Ranks cannot tell a wide gap from a narrow one, so the gap breaks ties.
-    means, variances = _moments(readings[labelled], marks, trust)
-    gap = np.log1p(means.var(axis=0) / (variances.mean(axis=0) + 1e-12))
-    scores = likelihood + 0.1 * trust.sum(axis=0) * gap
-    everywhere = np.zeros_like(readings)
-    everywhere[labelled] = trust
-    return scores, everywhere
-
-
-def _moments(values: Array, marks: Array, trust: Array) -> tuple[Array, Array]:
-    """Each word's mean and variance, (words, measures), of `values` weighted by `trust`."""
-    counts = marks.T @ trust
-    means = marks.T @ (trust * values) / counts
-    return means, marks.T @ (trust * (values - marks @ means) ** 2) / counts
 
 
 def _explained(readings: Array, others: Array) -> Array:
@@ -163,7 +124,7 @@ def _axis(group: str, words: tuple[str, ...], marks: Array, choice: _Choice) -> 
     centre, scale = choice.readings.mean(), choice.readings.std() + 1e-12
     values = (choice.readings - centre) / scale
     known = np.flatnonzero(marks.any(axis=0))
-    means, variances = _moments(values[:, None], marks[:, known], choice.trust[:, None])
+    means, variances = moments(values[:, None], marks[:, known], choice.trust[:, None])
     meanings = {}
     for word, mean, variance in zip(known, means[:, 0], variances[:, 0], strict=True):
         trust, takes = choice.trust[marks[:, word]], int(marks[:, word].sum())

@@ -11,6 +11,7 @@ from dab_lfd.learning.landmark import UNLIKE, Appearance
 from dab_lfd.learning.setting import spread_out
 
 _AMPLE = 12.0  # px across, beyond which a thing is found no more surely
+_ROAMING = 30.0  # px by which a thing may well stand elsewhere in the next picture
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,11 @@ class Track:
     def seen(self) -> Array:
         """(pictures,) booleans."""
         return ~np.isnan(self.pixels[:, 0])
+
+    @property
+    def haunt(self) -> Array:
+        """(2,) px: where it usually is."""
+        return np.nanmedian(self.pixels, axis=0)
 
     @property
     def size(self) -> float:
@@ -53,33 +59,40 @@ def candidates(pictures: list[Array]) -> Iterator[Track]:
                 continue
             tried.append(colour)
             found = [vision.find_blobs(picture, colour) for picture in pictures]
-            looks = found[index].looks
-            for seed in looks[np.argsort(-looks[:, vision.SIZE])[:4]]:
-                track = follow(found, colour, seed)
+            looks, pixels = found[index].looks, found[index].pixels
+            for seed in np.argsort(-looks[:, vision.SIZE])[:4]:
+                track = follow(found, colour, looks[seed], pixels[seed])
                 if track.seen.mean() > 0.5:
                     yield track
 
 
 def recentred(track: Track, pictures: list[Array]) -> Appearance:
-    """By the thing's mean colour instead of one pixel's, unless it is then seen less often."""
+    """By the thing's mean colour instead of one pixel's, unless that finds it less often."""
     colour = vision.shifted(track.appearance.colour, track.appearance.looks)
     found = [vision.find_blobs(picture, colour) for picture in pictures]
-    anew = follow(found, colour, np.concatenate([[1, 0, 0], track.appearance.looks[3:]]))
-    return (anew if anew.seen.sum() >= track.seen.sum() else track).appearance
+    looks = np.concatenate([[1, 0, 0], track.appearance.looks[3:]])
+    anew = follow(found, colour, looks, track.haunt)
+    no_worse = anew.seen.sum() >= track.seen.sum() and track.accompanies(anew)
+    return (anew if no_worse else track).appearance
 
 
-def follow(found: list[vision.Blobs], colour: Array, looks: Array) -> Track:
-    """Pick the likest blob of each picture, learn the looks from those, and pick again."""
+def follow(found: list[vision.Blobs], colour: Array, looks: Array, haunt: Array) -> Track:
+    """Pick the likest blob of each picture, learn the looks from those, and pick again.
+
+    Of two that look alike, that nearer to the pixel `haunt` (2,) is taken.
+    """
     appearance = Appearance(colour, looks, 2 * vision.LEAST_SPREAD)
     for _ in range(3):
         picks = np.full((len(found), 2 + len(looks)), np.nan)
         for pick, blobs in zip(picks, found, strict=True):
             unlikeness = appearance.unlikeness(blobs)
-            if (unlikeness < UNLIKE).any():
-                pick[:2], pick[2:] = blobs.pixels[best := unlikeness.argmin()], blobs.looks[best]
-        seen = picks[~np.isnan(picks[:, 0]), 2:]
+            if (alike := unlikeness < UNLIKE).any():
+                astray = (((blobs.pixels - haunt) / _ROAMING) ** 2).sum(axis=1)
+                best = np.where(alike, unlikeness + astray, np.inf).argmin()
+                pick[:2], pick[2:] = blobs.pixels[best], blobs.looks[best]
+        seen = picks[~np.isnan(picks[:, 0])]
         if len(seen):
-            looks = np.median(seen, axis=0)
-            spread = np.quantile(np.abs(seen - looks), 0.8, axis=0)
+            haunt, looks = np.split(np.median(seen, axis=0), [2])
+            spread = np.quantile(np.abs(seen[:, 2:] - looks), 0.8, axis=0)
             appearance = Appearance(colour, looks, np.maximum(spread, vision.LEAST_SPREAD))
     return Track(appearance, picks[:, :2])

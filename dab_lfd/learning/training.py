@@ -88,7 +88,7 @@ def _relate(
     """Find the landmark, and measure the takes' places from it."""
     parts = form.parts(forms)
     scenes, height = [take.scene for take in takes], float(np.median(parts["height"]))
-    found = discover(scenes, parts["place"], height, form.setting)
+    found = discover(scenes, parts["position"][:, 0], parts["place"], height, form.setting)
     if found is None:
         if form.setting.task.topics.image:
             notes.append(
