@@ -7,11 +7,8 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from typing import Any
 
-from rclpy.action import ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
-from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.duration import Duration
-from rclpy.executors import MultiThreadedExecutor
 from rclpy.node import Node
 from std_srvs.srv import Trigger
 
@@ -19,6 +16,7 @@ from dab_lfd.action import ExecuteDab
 from dab_lfd.control.plan import Sample
 from dab_lfd.errors import DabError, SafetyError, SetupError
 from dab_lfd.msg import Execution
+from dab_lfd.nodes.annex import Annex
 from dab_lfd.nodes.runner import LATCHED
 from dab_lfd.nodes.trajectories import EXECUTION, START, STOP, to_request
 from dab_lfd.robot.scene import Scene
@@ -37,34 +35,17 @@ _POLL = 0.05  # s
 
 
 class Dispatcher:
-    """It has a node and threads of its own, so a callback of the generator may wait for it."""
+    """It has threads of its own, so a callback of the generator may wait for it."""
 
     def __init__(self, owner: Node) -> None:
         self._samples: OrderedDict[str, tuple[Sample, Sequence[str]]] = OrderedDict()
         self._reports: dict[int, tuple[float, Execution]] = {}
         self._closed = False
-        self._node = node = Node(
-            f"{owner.get_name()}_dispatcher",
-            context=owner.context,
-            namespace=owner.get_namespace(),
-            use_global_arguments=False,
-            start_parameter_services=False,
-        )
+        self._node = node = Annex(owner, ExecuteDab, ACTION, self._serve)
         self._start = node.create_client(StartDab, START)
         self._stop = node.create_client(Trigger, STOP)
         node.create_subscription(Execution, EXECUTION, self._hear, LATCHED)
-        self._action = ActionServer(
-            node,
-            ExecuteDab,
-            ACTION,
-            self._serve,
-            cancel_callback=lambda _: CancelResponse.ACCEPT,
-            callback_group=ReentrantCallbackGroup(),
-        )
-        self._executor = MultiThreadedExecutor(8, context=owner.context)
-        self._executor.add_node(node)
-        self._thread = threading.Thread(target=self._executor.spin, daemon=True)
-        self._thread.start()
+        node.open()
 
     def offer(self, skill: Skill, dabs: Sequence[Trajectory], scene: Scene) -> list[str]:
         """Remember samples that were drawn for `scene`, and give each an id."""
@@ -107,10 +88,7 @@ class Dispatcher:
     def close(self) -> None:
         """A dab that is running goes on; it is the controller's."""
         self._closed = True
-        self._executor.shutdown(timeout_sec=_PATIENCE)
-        self._thread.join(_PATIENCE)
-        self._action.destroy()
-        self._node.destroy_node()
+        self._node.close()
 
     def _hear(self, report: Execution) -> None:
         self._reports[report.run] = time.monotonic(), report
