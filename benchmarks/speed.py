@@ -65,6 +65,8 @@ def python(demos: DataSet, model: Path, scratch: Path) -> Rows:
     # A full covariance, like a fitted one: the default is diagonal and factorises sooner.
     promp.weight_cov = np.cov(rng.normal(size=(promp.n_weights, TAKES)))
     yield "`Skill.load`", f"{1000 * median_time(partial(Skill.load, model), 5):.1f} ms"
+    look = partial(skill.look, take.scene)
+    yield "`Skill.look`", f"{1000 * median_time(look, 100):.1f} ms"
     yield "`Skill.describe`", f"{1000 * median_time(partial(skill.describe, take), 20):.1f} ms"
     for n, repeats in {1: 100, 10: 50, 100: 20, 1000: 3}.items():
         ours = median_time(partial(skill.generate, SPEC, take.scene.image, n), repeats)

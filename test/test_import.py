@@ -19,6 +19,7 @@ from typer.testing import CliRunner
 from dab_lfd.cli.main import app
 from dab_lfd.demos import bags
 from dab_lfd.demos.dataset import DataSet
+from dab_lfd.demos.recording import Recording
 from dab_lfd.errors import DataError
 from dab_lfd.task import Task
 
@@ -215,3 +216,15 @@ def test_a_real_bag_with_the_old_header_reads(samples):
     take = bags.read_take(samples / "wam-usc-joint-states" / "test_recording_arm.bag", task)
     assert take.motion.position.shape == (1551, 2)
     assert take.motion.duration == pytest.approx(8.35, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("task", "origin"), [(None, {"simulated": {"pace": 2}}), (SEEING, {"simulated": {}})]
+)
+def test_takes_from_a_simulated_data_set_stay_simulated(run, tmp_path, task, origin):
+    source = DataSet.create(tmp_path / "old", BLIND, {"simulated": {"pace": 2}})
+    source.store(Recording(joint_states(), label="soft"))
+    run("old", task=task)
+    copy = DataSet.open("demos")
+    assert (copy.task, copy.origin) == (task or BLIND, origin)
+    assert task or labels() == ["soft"]

@@ -1,5 +1,8 @@
 """The paper's presets, on small made-up takes: one joint arcs up or down."""
 
+import os
+import subprocess
+
 import numpy as np
 import pytest
 import torch
@@ -10,6 +13,7 @@ from dab_lfd.errors import SceneError
 from dab_lfd.learning.paper_data import Format, augment, validation_split
 from dab_lfd.learning.paper_network import Network
 from dab_lfd.learning.paper_training import UNLABELLED, loss
+from dab_lfd.learning.presets import Preset
 from dab_lfd.robot.scene import Scene
 from dab_lfd.robot.trajectory import Trajectory
 from dab_lfd.skill import Skill
@@ -115,3 +119,12 @@ def test_a_model_with_pictures_survives_its_file_and_needs_a_picture(tmp_path):
     assert np.array_equal(before.position, after.position)
     with pytest.raises(SceneError, match="trained with pictures"):
         loaded.generate("up")
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+@pytest.mark.parametrize("preset", Preset)
+def test_a_model_from_a_gpu_samples_where_there_is_none(tmp_path, preset):
+    takes, brief = arcs(8, pictures=True), {} if preset == "default" else {"epochs": 1}
+    Skill.fit(ARCS, takes, preset=preset, device="cuda", **brief).save(tmp_path / "model")
+    command = ["dab-lfd", "evaluate", tmp_path / "model"]
+    subprocess.run(command, env=os.environ | {"CUDA_VISIBLE_DEVICES": ""}, check=True, timeout=240)

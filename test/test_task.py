@@ -1,5 +1,6 @@
 import pytest
 
+from dab_lfd.demos.dataset import DataSet
 from dab_lfd.errors import TaskError
 from dab_lfd.robot.arm import Arm
 from dab_lfd.task import Task
@@ -56,3 +57,10 @@ def test_a_wrong_task_file_is_told_what_is_wrong(tmp_path, text, message):
 def test_a_name_that_the_urdf_lacks_is_answered_with_those_it_has(task):
     with pytest.raises(TaskError, match=r"no moving joint elbow.*r_elbow_flex_joint"):
         Arm(task.model_copy(update={"joints": ("elbow",)}))
+
+
+def test_a_data_set_gives_back_its_task_whatever_its_words_look_like(tmp_path):
+    words = ["1e3", "0o7", "no", "null", "~", "2027-01-02", "a: b", "größer", "#1"]
+    task = Task(joints=["1.0"], groups={"true": words})
+    DataSet.create(tmp_path / "demos", task)
+    assert DataSet.open(tmp_path / "demos").task == task

@@ -31,15 +31,14 @@ def import_bags(
     ] = None,
 ) -> None:
     """Make takes of ROS 1 or ROS 2 bags, one take a bag."""
-    from dab_lfd.demos.dataset import DataSet
-    from dab_lfd.demos.importing import Importer
+    from dab_lfd.demos.importing import Importer, destination
     from dab_lfd.demos.labels import LabelTable
     from dab_lfd.demos.sources import find_bags
     from dab_lfd.spec import vocabulary
     from dab_lfd.task import Task
 
     bags = find_bags(sources, skip=into)
-    dataset = DataSet.create(into, Task.load(task) if task else None)
+    dataset = destination(into, bags, Task.load(task) if task else None)
     table = LabelTable(labels, bags, dataset.task) if labels else None
     importer, outcomes = Importer(dataset, table), []
     with progress_bars() as progress:

@@ -1,16 +1,21 @@
 """Anyone's bags into a data set, each on its own, so that a bad one blocks no other."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Literal
 
 from dab_lfd.demos.bags import read_recording
 from dab_lfd.demos.card import CARD, Card, fingerprint
 from dab_lfd.demos.dataset import DataSet
 from dab_lfd.demos.labels import LabelTable, folder_words
+from dab_lfd.demos.manifest import MANIFEST
 from dab_lfd.demos.recording import Recording
 from dab_lfd.demos.sources import Bag
 from dab_lfd.errors import DabError
 from dab_lfd.spec import parse_label
+from dab_lfd.task import Task
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,21 @@ class Outcome:
     words: tuple[str, ...] = ()
     remark: str = ""
     """What the user should know; for a failure, its cause."""
+
+
+def destination(into: Path, bags: Sequence[Bag], task: Task | None) -> DataSet:
+    """The data set to import into. A new one takes after the one data set that holds the bags."""
+    homes = {bag.path.parent.parent for bag in bags}
+    source = None
+    if len(homes) == 1 and not (into / MANIFEST).exists():
+        with suppress(DabError):
+            source = DataSet.open(*homes)
+    if source is None:
+        return DataSet.create(into, task)
+    if task in (None, source.task):
+        return DataSet.create(into, source.task, source.origin)
+    # Simulated takes stay simulated, but their lab may not suit another task.
+    return DataSet.create(into, task, {kind: {} for kind in source.origin})
 
 
 class Importer:

@@ -78,7 +78,7 @@ def _moves_with_arm(
         camera is not None and np.linalg.norm(camera.project(tool) - pixel) < 2 * track.size
         for camera, tool, pixel in zip(cameras, tools, track.pixels, strict=True)
     ]
-    return bool(track.solidity <= _VIVID or np.mean(at_tool) > 0.5)
+    return bool(track.solidity <= _VIVID or sum(at_tool) > len(at_tool) / 2)
 
 
 def _evidence(
