@@ -8,6 +8,7 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "dab_lfd"
 BASE = {"errors", "arrays", "files", "progress", "tables", "archive", "sections", "task", "spec"}
+BASE |= {"workers"}
 MAY_IMPORT = {
     "robot": set(),
     "demos": {"robot"},

@@ -17,7 +17,7 @@ from made_bags import (
 from typer.testing import CliRunner
 
 from dab_lfd.cli.main import app
-from dab_lfd.demos import bags
+from dab_lfd.demos import bags, importing
 from dab_lfd.demos.dataset import DataSet
 from dab_lfd.demos.recording import Recording
 from dab_lfd.errors import DataError
@@ -228,3 +228,14 @@ def test_takes_from_a_simulated_data_set_stay_simulated(run, tmp_path, task, ori
     copy = DataSet.open("demos")
     assert (copy.task, copy.origin) == (task or BLIND, origin)
     assert task or labels() == ["soft"]
+
+
+def test_several_processes_import_what_one_would(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(importing, "_BAGS_A_WORKER", 1)
+    write_bags(tmp_path / "in", "hard/1.bag", "left/1.bag", "soft/1.bag")
+    shutil.copy(tmp_path / "in/hard/1.bag", tmp_path / "in/hard/2.bag")
+    (tmp_path / "in/hard/3.bag").write_text("no bag")
+    result = run("in")
+    assert "3 imported, 1 already there, 1 failed" in result.output
+    assert labels() == ["hard", "left", "soft"]
+    assert not list(tmp_path.glob("demos/*scratch"))

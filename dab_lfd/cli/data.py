@@ -40,10 +40,10 @@ def import_bags(
     bags = find_bags(sources, skip=into)
     dataset = destination(into, bags, Task.load(task) if task else None)
     table = LabelTable(labels, bags, dataset.task) if labels else None
-    importer, outcomes = Importer(dataset, table), []
+    outcomes = []
     with progress_bars() as progress:
-        for bag in bags:
-            outcomes.append(importer.add(bag))
+        for outcome in Importer(dataset, table).add(bags):
+            outcomes.append(outcome)
             progress("Importing bags", len(outcomes) / len(bags))
 
     pairs = list(zip(bags, outcomes, strict=True))

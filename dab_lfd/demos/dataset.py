@@ -10,10 +10,10 @@ import re
 import shutil
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any, Self
 
 from dab_lfd.demos import manifest
@@ -117,27 +117,38 @@ class DataSet:
         """Store a take, under its own name if that is free. Returns the name that it got."""
         return self.store(Recording.of(take, self.task), take.name)
 
-    def store(
-        self, recording: Recording, name: str = "", source: str = "", shelf: str = TAKES
-    ) -> str:
+    def store(self, recording: Recording, name: str = "", shelf: str = TAKES) -> str:
         """Like `add`, for messages. Several processes may store at once."""
-        words = parse_label(recording.label, self.task)
+        with self.scratch() as scratch:
+            return self.shelve(self.draft(scratch, recording), name, shelf)
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A folder for drafts, from which one rename brings them in."""
         with writing(self.path), TemporaryDirectory(_SCRATCH, ".", self.path) as scratch:
-            bag = Path(scratch, "take")
-            write_bag(bag, recording, self.task)
-            file = bag / "take.mcap"
-            card = Card(
-                words=words,
-                source=source,
-                fingerprint=fingerprint(recording),
-                file=file.name,
-                crc32=checksum(file),
-            )
-            card.write(bag)
-            sync(*bag.iterdir(), bag)
-            with locked(self.path):
-                name = self._free_name(name)
-                self._move(bag, shelf, name)
+            yield Path(scratch)
+
+    def draft(self, scratch: Path, recording: Recording, source: str = "") -> Path:
+        """The slow half of `store`: a take's folder, whole and on the disk, but not yet a take."""
+        words, bag = parse_label(recording.label, self.task), Path(mkdtemp(dir=scratch), "take")
+        write_bag(bag, recording, self.task)
+        file = bag / "take.mcap"
+        card = Card(
+            words=words,
+            source=source,
+            fingerprint=fingerprint(recording),
+            file=file.name,
+            crc32=checksum(file),
+        )
+        card.write(bag)
+        sync(*bag.iterdir(), bag)
+        return bag
+
+    def shelve(self, draft: Path, name: str = "", shelf: str = TAKES) -> str:
+        """The other half. Returns the name that the take got."""
+        with locked(self.path):
+            name = self._free_name(name)
+            self._move(draft, shelf, name)
         return name
 
     def relabel(self, name: str, label: str, by_hand: bool = True) -> tuple[str, ...]:

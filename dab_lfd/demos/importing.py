@@ -1,8 +1,9 @@
 """Anyone's bags into a data set, each on its own, so that a bad one blocks no other."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -16,6 +17,9 @@ from dab_lfd.demos.sources import Bag
 from dab_lfd.errors import DabError
 from dab_lfd.spec import parse_label
 from dab_lfd.task import Task
+from dab_lfd.workers import spread
+
+_BAGS_A_WORKER = 50
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,19 @@ class Outcome:
     words: tuple[str, ...] = ()
     remark: str = ""
     """What the user should know; for a failure, its cause."""
+
+
+@dataclass(frozen=True)
+class _Read:
+    """A bag that makes a take."""
+
+    fingerprint: str
+    words: tuple[str, ...]
+    listed: bool
+    """Whether the words come from the table."""
+    calibrated: bool
+    draft: Path | None
+    """None if the data set is known to have it."""
 
 
 def destination(into: Path, bags: Sequence[Bag], task: Task | None) -> DataSet:
@@ -50,8 +67,21 @@ class Importer:
         self._dataset, self._task, self._table = dataset, dataset.task, table
         self._known = {card.fingerprint: name for name, card in dataset.cards().items()}
 
-    def add(self, bag: Bag) -> Outcome:
-        """Import one bag. Only a failure to write raises, since the next would fail alike."""
+    def add(self, bags: Sequence[Bag]) -> Iterator[Outcome]:
+        """One outcome a bag. Only a failure to write raises, since the next would fail alike."""
+        with (
+            self._dataset.scratch() as scratch,
+            spread(partial(self._reading, scratch), bags, _BAGS_A_WORKER) as readings,
+        ):
+            for bag, read in zip(bags, readings, strict=True):
+                yield read if isinstance(read, Outcome) else self._admit(bag, read)
+
+    @contextmanager
+    def _reading(self, scratch: Path) -> Iterator[Callable[[Bag], _Read | Outcome]]:
+        yield partial(self._read, scratch)
+
+    def _read(self, scratch: Path, bag: Bag) -> _Read | Outcome:
+        """All that one bag needs alone, and that another process can therefore do."""
         try:
             recording = read_recording(bag.files, self._task)
             recording.take(bag.name, (), self._task)
@@ -59,15 +89,20 @@ class Importer:
             words = listed or self._own_words(bag, recording)
         except DabError as error:
             return Outcome("failed", remark=str(error))
-        mark = fingerprint(recording)
-        if mark in self._known:
-            return self._again(self._known[mark], words, listed=bool(listed))
-        labelled = replace(recording, label=", ".join(words))
-        self._known[mark] = self._dataset.store(labelled, bag.name, source=str(bag.path))
-        if self._task.topics.camera_info and not recording.camera_info:
+        mark, draft = fingerprint(recording), None
+        if mark not in self._known:
+            labelled = replace(recording, label=", ".join(words))
+            draft = self._dataset.draft(scratch, labelled, source=str(bag.path))
+        return _Read(mark, words, bool(listed), recording.camera_info is not None, draft)
+
+    def _admit(self, bag: Bag, read: _Read) -> Outcome:
+        if read.draft is None or read.fingerprint in self._known:
+            return self._again(self._known[read.fingerprint], read.words, read.listed)
+        self._known[read.fingerprint] = self._dataset.shelve(read.draft, bag.name)
+        if self._task.topics.camera_info and not read.calibrated:
             remark = f"It has no CameraInfo on {self._task.topics.camera_info}."
-            return Outcome("imported", words, f"{remark} Imported without the calibration.")
-        return Outcome("imported", words)
+            return Outcome("imported", read.words, f"{remark} Imported without the calibration.")
+        return Outcome("imported", read.words)
 
     def _own_words(self, bag: Bag, recording: Recording) -> tuple[str, ...]:
         if words := folder_words(bag, self._task):

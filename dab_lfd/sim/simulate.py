@@ -1,15 +1,7 @@
 """Data sets of simulated takes: the scripted teacher teleoperates the simulated arm."""
 
-import atexit
 import itertools
-import math
-import multiprocessing
-import os
-import signal
-import sys
-import threading
-from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -38,12 +30,12 @@ from dab_lfd.sim.demonstrator import (
 from dab_lfd.sim.lab import Lab, measure
 from dab_lfd.sim.world import World
 from dab_lfd.task import Task
+from dab_lfd.workers import spread
 
 CONTROL_RATE = 2 * RATE
 """Hz: the slowest at which the compliant controller keeps its stiffness."""
 
 _TAKES_A_WORKER = 10
-_workers_world: World | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,17 +74,13 @@ def simulate(
     with World(lab, task, CONTROL_RATE) as world:
         # A lab that cannot work says so here, before it leaves a folder behind.
         demonstrate(world, words_to_teach(lab, task)[0], np.random.default_rng(seed))
-        dataset = DataSet.create(folder, task, {"simulated": lab.model_dump(mode="json")})
-        used = {*dataset.names, *dataset.dropped}
-        free = (number for number in itertools.count(1) if _name(number) not in used)
-        numbers = list(itertools.islice(free, count))
-        with _pool(count) as pool:
-            if pool:
-                recorded = pool.map(partial(_record_apart, dataset, lab, seed), numbers)
-            else:
-                recorded = map(partial(_record, dataset, world, seed), numbers)
-            for done, _ in enumerate(recorded, 1):
-                progress("Simulating", done / count)
+    dataset = DataSet.create(folder, task, {"simulated": lab.model_dump(mode="json")})
+    used = {*dataset.names, *dataset.dropped}
+    free = (number for number in itertools.count(1) if _name(number) not in used)
+    numbers = list(itertools.islice(free, count))
+    with spread(partial(_recording, dataset, lab, seed), numbers, _TAKES_A_WORKER) as recorded:
+        for done, _ in enumerate(recorded, 1):
+            progress("Simulating", done / count)
     return dataset
 
 
@@ -128,47 +116,17 @@ def _teleoperate(world: World, intent: dict[str, float], rng: np.random.Generato
     return [np.array(column) for column in zip(*rows, strict=True)]
 
 
-def _record(dataset: DataSet, world: World, seed: int, number: int) -> None:
-    words = words_to_teach(world.lab, world.task)
-    word, rng = words[(number - 1) % len(words)], np.random.default_rng([seed, number])
-    dataset.add(demonstrate(world, word, rng, _name(number)).take)
+@contextmanager
+def _recording(dataset: DataSet, lab: Lab, seed: int) -> Iterator[Callable[[int], None]]:
+    words = words_to_teach(lab, dataset.task)
+    with World(lab, dataset.task, CONTROL_RATE) as world:
 
+        def record(number: int) -> None:
+            word, rng = words[(number - 1) % len(words)], np.random.default_rng([seed, number])
+            dataset.add(demonstrate(world, word, rng, _name(number)).take)
 
-def _record_apart(dataset: DataSet, lab: Lab, seed: int, number: int) -> None:
-    """In a worker, which keeps one world for all its takes."""
-    global _workers_world
-    if _workers_world is None:
-        _workers_world = World(lab, dataset.task, CONTROL_RATE)
-        atexit.register(_workers_world.close)
-    _record(dataset, _workers_world, seed, number)
+        yield record
 
 
 def _name(number: int) -> str:
     return f"take_{number:04}"
-
-
-@contextmanager
-def _pool(takes: int) -> Iterator[ProcessPoolExecutor | None]:
-    """None if a second process would not pay."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    if (workers := min(cores, math.ceil(takes / _TAKES_A_WORKER))) == 1:
-        yield None
-        return
-    # A forked process would inherit a renderer whose threads are gone.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent)
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end when it does, however it ends."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=wait, daemon=True).start()
