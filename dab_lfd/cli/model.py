@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from dab_lfd.cli.output import console, print_table, progress_bars
-from dab_lfd.errors import DabError
+from dab_lfd.errors import DabError, SceneError
 from dab_lfd.learning.presets import Preset
 
 if TYPE_CHECKING:
@@ -68,7 +68,11 @@ def generate(
         scene = read_take(image, skill.task).scene
     elif image:
         scene = Scene(read_picture(image))
-    dabs = skill.sample(spec, scene, n, seed)
+    try:
+        dabs = skill.sample(spec, scene, n, seed)
+    except SceneError as error:
+        how = "" if image else " Use --image, with a picture or a take such as DEMOS/takes/NAME."
+        raise SceneError(f"{error}{how}") from error
     if out and out.resolve() in {path.resolve() for path in (model, image) if path}:
         raise DabError(f"{out} is also an input, and would be lost. Give --out another name.")
     written = export(out, skill, spec, dabs, scene) if out else []

@@ -12,6 +12,7 @@ from dab_lfd.progress import Progress
 
 # Users' names and words are text, never rich's markup.
 console = Console(markup=False, highlight=False, emoji=False)
+_NAMES = 15  # characters
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -19,8 +20,11 @@ def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[objec
     table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, collapse_padding=True)
     for name in header:
         table.add_column(name, overflow="fold")
-    for row in rows:
-        table.add_row(*map(str, row))
+    cells = [list(map(str, row)) for row in rows]
+    for row in cells:
+        table.add_row(*row)
+    # The first column names the rows, so the other headings wrap before it does.
+    table.columns[0].min_width = min(max((len(row[0]) for row in cells), default=0), _NAMES)
     console.print(table)
 
 
