@@ -6,7 +6,6 @@ The folder keeps data sets and models, and whatever it lacks is made. The part `
 nodes in real time, and needs an otherwise idle machine.
 """
 
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -91,26 +90,29 @@ def robustness(work: Path) -> Rows:
 
 
 def rate(work: Path) -> Rows:
-    """When torques arrive during three dabs, with the nodes of `dab-lfd serve --sim`."""
+    """When torques are sent during three dabs, with the nodes of `dab-lfd serve --sim`."""
+    import rclpy
     from std_msgs.msg import Float64MultiArray
 
     from dab_lfd.nodes import stack
     from dab_lfd.nodes.visitor import visiting
 
-    nodes, arrivals = stack.generate(model(work, "main"), sim=True), []
+    nodes, sent = stack.generate(model(work, "main"), sim=True), []
     with nodes.running() as processes, visiting(nodes.task, processes) as visitor:
-        visitor.create_subscription(
-            Float64MultiArray,
-            nodes.task.topics.command,
-            lambda _: arrivals.append(time.perf_counter()),
-            100,
-            raw=True,
-        )
+        # The commands are read in batches, so that listening takes next to no core from the loop.
+        listener, topic = rclpy.create_node("listener"), nodes.task.topics.command
+        queue = listener.create_subscription(Float64MultiArray, topic, print, 2000).handle
+
+        def read() -> None:
+            while taken := queue.take_message(Float64MultiArray, True):
+                sent.append(taken[1]["source_timestamp"])
+
+        visitor.create_timer(0.2, read)
         for seed in (1, 2, 3):
             visitor.visit("", samples=1, seed=seed)
-    periods = 1000 * np.diff(arrivals)
+    periods = np.diff(sent) / 1e6
     print(
-        f"{len(arrivals)} commands at {1000 / periods.mean():.1f} Hz. Period: median "
+        f"{len(sent)} commands at {1000 / periods.mean():.1f} Hz. Period: median "
         f"{np.median(periods):.2f} ms, p99 {np.percentile(periods, 99):.2f} ms, "
         f"longest {periods.max():.1f} ms."
     )

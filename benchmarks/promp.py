@@ -42,10 +42,10 @@ class WordPrimitives:
         groups = [self._bearers[word] for word in parse_label(spec, self._task)]
         groups = groups or [self._residuals]
         mean = self._cube(scene) @ self._slope
-        self._promp.from_weight_distribution(
-            mean + sum(group.mean(axis=0) for group in groups),
-            np.mean([np.cov(group.T) for group in groups], axis=0),
-        )
+        covariance = np.mean([np.cov(group.T) for group in groups], axis=0)
+        # Twenty takes leave it singular, and LAPACK's SVD then sometimes fails to converge.
+        covariance += 1e-10 * np.eye(len(covariance))
+        self._promp.from_weight_distribution(mean + sum(g.mean(axis=0) for g in groups), covariance)
         samples = self._promp.sample_trajectories(self._phase, n, np.random.default_rng(seed))
         return [
             Trajectory(self._phase * np.exp(sample[:, -1].mean()), *np.hsplit(sample[:, :-1], 2))

@@ -15,12 +15,17 @@ import numpy as np
 from promp import WordPrimitives
 from workspace import choose, lab_demos
 
+from dab_lfd.control.plan import Sample
 from dab_lfd.demos.dataset import DataSet
 from dab_lfd.demos.take import Take
 from dab_lfd.evaluation.held_out import held_out_exam
+from dab_lfd.evaluation.judge import Judge
+from dab_lfd.evaluation.rig import Rig
 from dab_lfd.evaluation.scores import Scores, score
 from dab_lfd.evaluation.simulated import simulated_exam
 from dab_lfd.learning.setting import reduce
+from dab_lfd.sim.lab import Lab, measure
+from dab_lfd.sim.world import World
 from dab_lfd.skill import Skill
 from dab_lfd.task import Task
 
@@ -69,11 +74,32 @@ def default(lab: str, pick: Callable[..., list[Take]], work: Path) -> Iterator[S
         yield score(demos.task, simulated_exam(skill, SCENES))
 
 
+def executed_misses(work: Path) -> Iterator[Scores]:
+    """What the second lab's samples of "slow" truly do, where the judge reads them as quick."""
+    skill = Skill.train(lab_demos(work, "second"))
+    lab, judge = Lab.of(skill.task, skill.origin), Judge(skill.task, skill.takes, skill.presses)
+    obeyed = []
+    with World(lab, skill.task, rate=200) as world:
+        for rng in np.random.default_rng(2).spawn(SCENES):
+            world.reset(rng)
+            scene = world.scene()
+            dabs = skill.sample("slow", scene, 20, int(rng.integers(2**32)))
+            for dab, reading in zip(dabs, judge.read(dabs, scene.posture), strict=True):
+                if not lab.obeys("slow", {"rise": reading.values["rise"][0]}):
+                    run = Rig(world).run(Sample(dab, skill.presses, skill.efforts))
+                    truth = measure(run.time, run.force, run.place, world.landmark)
+                    obeyed.append(bool(truth and lab.obeys("slow", truth)))
+    print(f"Of {20 * SCENES} samples {len(obeyed)} miss; executed, {sum(obeyed)} of those obey.")
+    yield from ()
+
+
 def kuka(work: Path) -> Iterator[Scores]:
     """The default preset on real takes, in cross-validation."""
-    if (work / "kuka").exists():
-        skill = Skill.train(DataSet.open(work / "kuka"))
-        yield from (score(skill.task, held_out_exam(skill, seed)) for seed in SEEDS)
+    if not (work / "kuka").exists():
+        print(f"  There are no takes in {work / 'kuka'}.")
+        return
+    skill = Skill.train(DataSet.open(work / "kuka"))
+    yield from (score(skill.task, held_out_exam(skill, seed)) for seed in SEEDS)
 
 
 def recipe(name: str, work: Path) -> Iterator[Scores]:
@@ -99,6 +125,7 @@ PARTS: dict[str, Callable[[Path], Iterator[Scores]]] = {
         for lab in ("main", "second")
         for suffix, pick in [("", all_takes), ("-50", fifty_takes), ("-wrong", wrong_labels)]
     },
+    "second-misses": executed_misses,
     "kuka": kuka,
     **{name: partial(recipe, name) for name in RECIPES},
     "promp": promp,
@@ -134,8 +161,8 @@ def main() -> None:
     """Print each part's figures: the mean, then each seed's."""
     parts, work = choose(PARTS, __doc__)
     for part in parts:
+        print(f"\n{part}", flush=True)
         runs = [figures(scores) for scores in PARTS[part](work)]
-        print(f"\n{part}" if runs else f"\n{part}: no data in {work / part}")
         for name in runs[0] if runs else ():
             if values := [run[name] for run in runs if run.get(name) is not None]:
                 seeds = " ".join(f"{value:.3f}" for value in values) * (len(runs) > 1)

@@ -19,6 +19,7 @@ from dab_lfd.sim.demonstrator import RATE as TRUTH_RATE
 from dab_lfd.sim.world import World
 
 _LATENCY = 0.01  # s that the world runs on one command before it waits for the next
+_ARREARS = 0.1  # s of lost time that are made up, at most
 
 
 class Simulator(DabNode):
@@ -40,6 +41,7 @@ class Simulator(DabNode):
         self._epoch, self._steps = self.get_clock().now().nanoseconds, 0
         self._torque: Array | None = None
         self._commanded_at, self._commanded_wall = 0.0, 0.0
+        self._due = time.monotonic()
 
         self._joint_states = self.create_publisher(JointState, task.topics.joint_states, 10)
         self._truth = self.create_publisher(Truth, TRUTH, 10)
@@ -61,6 +63,9 @@ class Simulator(DabNode):
             return
         self._torque = torque
         self._commanded_at, self._commanded_wall = self._world.time, time.monotonic()
+        # A timer drops the ticks that it was too late for, and a robot drops none.
+        if self._commanded_wall > self._due + self._world.period:
+            self._tick()
 
     def _tick(self) -> None:
         world = self._world
@@ -72,8 +77,10 @@ class Simulator(DabNode):
             world.arrange(self._scenery.layout)
         world.step(self._torque)
         self._torque, self._steps = None, self._steps + 1
+        self._due = max(self._due + world.period, time.monotonic() - _ARREARS)
         elapsed = round(world.time * 1e9)
         if world.resting:  # Nobody depends on the stamps' spacing now, so they can catch up.
+            self._due = time.monotonic()
             self._epoch = max(self._epoch, self.get_clock().now().nanoseconds - elapsed - 10**7)
         seconds, nanoseconds = divmod(self._epoch + elapsed, 10**9)
         stamp = Time(sec=seconds, nanosec=nanoseconds)
