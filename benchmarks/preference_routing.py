@@ -17,7 +17,8 @@ from dab_lfd.evaluation.rig import Rig
 from dab_lfd.preference import kitchen
 from dab_lfd.preference.model import Preference
 from dab_lfd.preference.routing import Router
-from dab_lfd.sim.lab import Lab, measure
+from dab_lfd.sim.factors import measure
+from dab_lfd.sim.lab import Lab
 from dab_lfd.sim.world import World
 from dab_lfd.skill import Skill
 

@@ -6,7 +6,8 @@ from movement_primitives.promp import ProMP
 from dab_lfd.arrays import Array
 from dab_lfd.robot.arm import Arm
 from dab_lfd.robot.scene import Scene
-from dab_lfd.robot.trajectory import Trajectory, interpolate
+from dab_lfd.robot.signals import interpolate
+from dab_lfd.robot.trajectory import Trajectory
 from dab_lfd.sim.lab import Lab
 from dab_lfd.skill import Skill
 from dab_lfd.spec import parse_label

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from dab_lfd.sim.lab import UNITS, Lab
+from dab_lfd.sim.factors import UNITS
+from dab_lfd.sim.lab import Lab
 from dab_lfd.sim.simulate import CONTROL_RATE, demonstrate
 from dab_lfd.sim.world import World
 from dab_lfd.task import Task

@@ -23,8 +23,9 @@ from dab_lfd.evaluation.judge import Judge
 from dab_lfd.evaluation.rig import Rig
 from dab_lfd.evaluation.scores import Scores, score
 from dab_lfd.evaluation.simulated import simulated_exam
-from dab_lfd.learning.setting import reduce
-from dab_lfd.sim.lab import Lab, measure
+from dab_lfd.learning.reduction import reduce
+from dab_lfd.sim.factors import measure
+from dab_lfd.sim.lab import Lab
 from dab_lfd.sim.world import World
 from dab_lfd.skill import Skill
 from dab_lfd.task import Task

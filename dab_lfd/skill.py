@@ -14,8 +14,10 @@ from dab_lfd.demos.take import Take
 from dab_lfd.errors import DabError, DataError, SceneError, SpecError
 from dab_lfd.learning.model import FEWEST_TAKES, Axis, Dab, Model
 from dab_lfd.learning.presets import check_device, model_class, trainer
-from dab_lfd.learning.setting import Setting, reduce, shrink, spread_out
+from dab_lfd.learning.reduction import reduce, shrink
+from dab_lfd.learning.setting import Setting
 from dab_lfd.learning.souvenir import Souvenir
+from dab_lfd.learning.subsets import spread_out
 from dab_lfd.progress import Progress, silent
 from dab_lfd.robot.camera import Intrinsics
 from dab_lfd.robot.efforts import EffortModel

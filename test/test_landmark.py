@@ -23,7 +23,8 @@ from dab_lfd.demos.pictures import read_picture
 from dab_lfd.errors import SceneError
 from dab_lfd.learning.discovery import discover
 from dab_lfd.learning.gaps import gaps_among
-from dab_lfd.learning.setting import Setting, shrink
+from dab_lfd.learning.reduction import shrink
+from dab_lfd.learning.setting import Setting
 from dab_lfd.robot.scene import Scene
 
 SETTING = Setting(TASK, Scene(None, INTRINSICS, ARM.posture), np.zeros(7), None, True)

@@ -18,7 +18,8 @@ from dab_lfd.preference import kitchen
 from dab_lfd.preference.routing import Router
 from dab_lfd.preference.survey import RouteError
 from dab_lfd.preference.top_view import TopView
-from dab_lfd.sim.lab import Lab, measure
+from dab_lfd.sim.factors import measure
+from dab_lfd.sim.lab import Lab
 from dab_lfd.sim.world import World
 from dab_lfd.skill import Skill
 from dab_lfd.srv import GenerateDab

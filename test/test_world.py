@@ -5,7 +5,8 @@ import pytest
 
 from dab_lfd.control.compliance import Compliance
 from dab_lfd.errors import TaskError
-from dab_lfd.sim.lab import LABS, Lab, measure
+from dab_lfd.sim.factors import measure
+from dab_lfd.sim.lab import LABS, Lab
 from dab_lfd.sim.layout import SPONGE_RADIUS, Layout
 from dab_lfd.sim.world import World
 from dab_lfd.task import Task

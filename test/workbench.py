@@ -8,7 +8,8 @@ import numpy as np
 from dab_lfd.control.plan import Sample
 from dab_lfd.evaluation.rig import Link, Rig
 from dab_lfd.robot.efforts import EffortModel
-from dab_lfd.sim.lab import Lab, measure
+from dab_lfd.sim.factors import measure
+from dab_lfd.sim.lab import Lab
 from dab_lfd.sim.simulate import CONTROL_RATE, demonstrate
 from dab_lfd.sim.world import World
 from dab_lfd.task import Task

@@ -12,7 +12,7 @@ from dab_lfd.control.plan import Plan
 from dab_lfd.control.pressing import Pressing
 from dab_lfd.control.touch import Touch
 from dab_lfd.errors import SafetyError
-from dab_lfd.robot.trajectory import glide
+from dab_lfd.robot.signals import glide
 
 _OVERRUN = 0.008  # m searched beyond the range, as a sponge gives way before it is felt
 _CLEARANCE = 0.003  # m added on leaving, so that a wavering sample does not touch again

@@ -7,7 +7,7 @@ import numpy as np
 from dab_lfd.arrays import Array
 from dab_lfd.control.feedback import State
 from dab_lfd.control.hybrid import Goal, Hybrid
-from dab_lfd.robot.trajectory import glide
+from dab_lfd.robot.signals import glide
 
 _RETREAT = 0.03  # m
 _LONGEST_RETREAT = 0.2  # rad of any joint, which binds near a singularity

@@ -14,7 +14,8 @@ from dab_lfd.robot.arm import Arm
 from dab_lfd.robot.efforts import EffortModel, near_surface
 from dab_lfd.robot.ik import reach
 from dab_lfd.robot.press import SHORTEST_PHASE, Press, find_press
-from dab_lfd.robot.trajectory import Trajectory, glide, interpolate
+from dab_lfd.robot.signals import glide, interpolate
+from dab_lfd.robot.trajectory import Trajectory
 
 SOFTEST = 500.0
 """N/m: the softest contact that is expected."""

@@ -14,7 +14,7 @@ from dab_lfd.control.feedback import State
 from dab_lfd.control.hybrid import Goal
 from dab_lfd.control.plan import SOFTEST
 from dab_lfd.robot.press import Press
-from dab_lfd.robot.trajectory import glide
+from dab_lfd.robot.signals import glide
 
 _HANDOVER = 0.01  # s from position control to force control
 _LATE = 0.04  # s from a touch to when it is felt

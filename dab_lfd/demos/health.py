@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 
 from dab_lfd.demos.take import Take
-from dab_lfd.robot.trajectory import Trajectory, interpolate
+from dab_lfd.robot.signals import interpolate
+from dab_lfd.robot.trajectory import Trajectory
 from dab_lfd.task import Task
 
 _GAP = 0.1

@@ -13,7 +13,8 @@ from dab_lfd.errors import DataError
 from dab_lfd.progress import Progress, silent
 from dab_lfd.robot.arm import Arm
 from dab_lfd.robot.efforts import EffortModel
-from dab_lfd.robot.trajectory import Trajectory, smooth
+from dab_lfd.robot.signals import smooth
+from dab_lfd.robot.trajectory import Trajectory
 
 _STEP = 0.04
 """s between the points of a sketch."""

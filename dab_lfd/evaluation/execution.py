@@ -11,7 +11,8 @@ from dab_lfd.errors import DabError
 from dab_lfd.evaluation.rig import Link, Rig
 from dab_lfd.evaluation.tables import Table
 from dab_lfd.progress import Progress, silent
-from dab_lfd.sim.lab import Lab, measure
+from dab_lfd.sim.factors import measure
+from dab_lfd.sim.lab import Lab
 from dab_lfd.sim.world import World
 from dab_lfd.skill import Skill
 

@@ -9,8 +9,9 @@ from scipy import ndimage
 from dab_lfd.arrays import Array
 from dab_lfd.demos.take import Take
 from dab_lfd.robot.arm import Arm
-from dab_lfd.robot.trajectory import Trajectory, interpolate
-from dab_lfd.sim.lab import measure
+from dab_lfd.robot.signals import interpolate
+from dab_lfd.robot.trajectory import Trajectory
+from dab_lfd.sim.factors import measure
 from dab_lfd.task import Task
 
 _STEP = 0.02  # s between the force's samples

@@ -15,7 +15,7 @@ from dab_lfd.evaluation.page import figure_style, write_page
 from dab_lfd.evaluation.scores import Scores
 from dab_lfd.evaluation.tables import Table
 from dab_lfd.learning.findings import warnings
-from dab_lfd.learning.setting import shrink
+from dab_lfd.learning.reduction import shrink
 from dab_lfd.robot.scene import Scene
 from dab_lfd.skill import Skill
 

@@ -13,7 +13,8 @@ import numpy as np
 
 from dab_lfd.arrays import Array
 from dab_lfd.robot.press import SHORTEST_PHASE, Press
-from dab_lfd.robot.trajectory import Trajectory, interpolate
+from dab_lfd.robot.signals import interpolate
+from dab_lfd.robot.trajectory import Trajectory
 
 PHASES = 5
 CONTACT_PHASES = ("approach", "rise", "hold", "fall", "retreat")

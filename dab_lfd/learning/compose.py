@@ -11,7 +11,8 @@ from dab_lfd.learning.form import Form
 from dab_lfd.robot.arm import Arm
 from dab_lfd.robot.ik import REACHED, reach, shifts, within_limits
 from dab_lfd.robot.press import trapezoid
-from dab_lfd.robot.trajectory import Trajectory, read_rows, smooth
+from dab_lfd.robot.signals import read_rows, smooth
+from dab_lfd.robot.trajectory import Trajectory
 
 POINTS = 240
 _SPEED_SHARE = 0.8  # of each speed limit

@@ -11,7 +11,8 @@ import numpy as np
 from dab_lfd.arrays import Array
 from dab_lfd.learning import blobs as vision
 from dab_lfd.learning.landmark import Landmark
-from dab_lfd.learning.setting import Setting, spread_out
+from dab_lfd.learning.setting import Setting
+from dab_lfd.learning.subsets import spread_out
 from dab_lfd.learning.tracks import Track, candidates, follow, recentred
 from dab_lfd.robot.arm import Arm
 from dab_lfd.robot.camera import Camera

@@ -11,7 +11,7 @@ from dab_lfd.learning.alignment import BORDERS, PHASES, Alignment
 from dab_lfd.learning.setting import Setting
 from dab_lfd.robot.arm import Arm
 from dab_lfd.robot.press import SHORTEST_PHASE
-from dab_lfd.robot.trajectory import interpolate, smooth
+from dab_lfd.robot.signals import interpolate, smooth
 
 # The variance that each part of the form gets in all, which is its say in the free axes.
 _IMPORTANCE = {"place": 2, "height": 1, "log_force": 1, "log_durations": PHASES, "lever": 1}

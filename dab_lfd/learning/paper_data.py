@@ -11,7 +11,8 @@ from dab_lfd.arrays import Array, Image
 from dab_lfd.demos.take import Take
 from dab_lfd.errors import SceneError
 from dab_lfd.learning.model import Dab
-from dab_lfd.robot.trajectory import Trajectory, interpolate
+from dab_lfd.robot.signals import interpolate
+from dab_lfd.robot.trajectory import Trajectory
 
 PICTURE_SIZE = 128
 STEPS = 240

@@ -4,29 +4,21 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Self
 
-import cv2
 import numpy as np
 
 from dab_lfd.arrays import Array
 from dab_lfd.demos.take import Take
+from dab_lfd.learning.load import Load
+from dab_lfd.learning.subsets import spread_out
 from dab_lfd.robot.arm import Arm
-from dab_lfd.robot.efforts import EffortModel, heights, near_surface
-from dab_lfd.robot.press import Press, find_press
+from dab_lfd.robot.efforts import EffortModel
 from dab_lfd.robot.scene import Scene
-from dab_lfd.robot.trajectory import Trajectory, interpolate, smooth
 from dab_lfd.task import Task
-
-PICTURE_WIDTH = 320
-"""px at which pictures are learned from and read."""
-STEP = 0.02
-"""s between the samples of a take that is learned from."""
 
 MOVED = 0.02
 """rad or m by which a joint outside the task counts as moved."""
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,51 +80,11 @@ class Setting:
         turns = 2 * np.pi * np.round(away / (2 * np.pi)) * endless
         return replace(take, motion=replace(take.motion, position=take.motion.position - turns))
 
-    def load(self, take: Take) -> "Load":
+    def load(self, take: Take) -> Load:
         """How hard a take presses over time."""
-        motion = take.motion
-        if not (self.arm and self.efforts):
-            return _load_without_kinematics(motion)
-        arm = self.arm.at(take.scene.posture)
-        height = heights(arm, motion)
-        force = self.efforts.force(arm, motion) * near_surface(height)
-        return Load(
-            force, -arm.jacobian(motion.position[height.argmin()])[2], _still(motion, force)
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class Load:
-    """The part of a take's efforts that contact explains: `force` × `lever`."""
-
-    force: Array
-    """(T,) N, or N·m if the task has no URDF."""
-    lever: Array
-    """(joints,): each joint's effort for a unit of `force`."""
-    press: Press | None
-
-
-def reduce(take: Take) -> Take:
-    """The take at the rate and the picture size that are learned from."""
-    return replace(take, motion=take.motion.resampled(STEP), scene=shrink(take.scene))
-
-
-def shrink(scene: Scene) -> Scene:
-    """The scene with its picture `PICTURE_WIDTH` wide."""
-    if scene.image is None:
-        return scene
-    image, (height, width, _) = scene.image, scene.image.shape
-    size = PICTURE_WIDTH, max(round(PICTURE_WIDTH * height / width), 1)
-    # OpenCV averages areas quickly only by halves. The last, smaller step skips no pixel.
-    while image.shape[1] >= 2 * PICTURE_WIDTH and len(image) > 1:
-        half = image.shape[1] // 2, len(image) // 2
-        image = cv2.resize(image, half, interpolation=cv2.INTER_AREA)
-    return replace(scene, image=cv2.resize(image, size))
-
-
-def spread_out(items: Sequence[T], most: int) -> list[T]:
-    """At most `most` of the items, evenly spaced."""
-    return [items[i] for i in np.linspace(0, len(items) - 1, min(most, len(items))).astype(int)]
+        if self.arm and self.efforts:
+            return Load.at_tool(take.motion, self.arm.at(take.scene.posture), self.efforts)
+        return Load.at_joints(take.motion)
 
 
 def _usual_posture(task: Task, takes: Sequence[Take]) -> dict[str, float]:
@@ -145,23 +97,3 @@ def _usual_posture(task: Task, takes: Sequence[Take]) -> dict[str, float]:
     if task.topics.image and not (task.robot and task.robot.camera_frame):
         matter |= {name for name, positions in seen.items() if np.ptp(positions) < MOVED}
     return {name: float(np.median(seen[name])) for name in sorted(matter & set(seen))}
-
-
-def _load_without_kinematics(motion: Trajectory) -> Load:
-    """With no Jacobian, the load is the efforts' largest excursion from their two ends."""
-    effort = smooth(motion.effort, 0.1 / STEP)
-    baseline = interpolate(motion.time, motion.time[[0, -1]], effort[[0, -1]])
-    peak = max(effort - baseline, key=lambda excursion: excursion @ excursion)
-    lever = peak / (np.linalg.norm(peak) + 1e-12)
-    force = (motion.effort - baseline) @ lever
-    return Load(force, lever, _still(motion, force))
-
-
-def _still(motion: Trajectory, force: Array) -> Press | None:
-    """The press in `force`, unless the arm travels meanwhile: that is inertia, or a wipe."""
-    press = find_press(motion.time, force)
-    if press is None:
-        return None
-    during = interpolate(np.linspace(press.plateau, press.release, 5), motion.time, motion.position)
-    travel = np.linalg.norm(np.ptp(during, axis=0)) / max(press.release - press.plateau, 0.2)
-    return press if travel < 0.2 else None  # rad/s

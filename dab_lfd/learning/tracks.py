@@ -8,7 +8,7 @@ import numpy as np
 from dab_lfd.arrays import Array
 from dab_lfd.learning import blobs as vision
 from dab_lfd.learning.landmark import UNLIKE, Appearance
-from dab_lfd.learning.setting import spread_out
+from dab_lfd.learning.subsets import spread_out
 
 _AMPLE = 12.0  # px across, beyond which a thing is found no more surely
 _ROAMING = 30.0  # px by which a thing may well stand elsewhere in the next picture

@@ -17,8 +17,9 @@ from dab_lfd.learning.gaps import gaps_among
 from dab_lfd.learning.grounding import Evidence, ground
 from dab_lfd.learning.landmark import Landmark
 from dab_lfd.learning.measures import PLAIN, Measure, measure_bank, spaces
-from dab_lfd.learning.setting import Setting, spread_out
+from dab_lfd.learning.setting import Setting
 from dab_lfd.learning.structured import StructuredModel
+from dab_lfd.learning.subsets import spread_out
 from dab_lfd.progress import Progress
 
 _LATENTS = 12

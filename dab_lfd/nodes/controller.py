@@ -25,7 +25,6 @@ from dab_lfd.nodes.trajectories import EXECUTION, START, STOP, from_request
 from dab_lfd.nodes.wrench import WrenchInput
 from dab_lfd.robot.arm import Arm
 from dab_lfd.srv import StartDab
-from dab_lfd.task import Task
 
 _SHORTEST_PERIOD = 0.0012  # s: of joint states at 1 kHz, every second one is answered.
 _STALE = 0.25  # s without feedback, after which the arm is let go
@@ -39,7 +38,8 @@ class Controller(DabNode):
 
     def __init__(self) -> None:
         super().__init__("controller")
-        self._task = task = self._load_task()
+        task, _ = self.load_task_or_model()
+        self._task = task
         self._supervisor = Supervisor(Arm(task))
         self._output = Output(self, self._supervisor.arm)
         self._joints = JointInput(self, task, self._step)
@@ -69,13 +69,6 @@ class Controller(DabNode):
         if command := self._supervisor.starve(math.inf, "The controller was shut down."):
             self._output.send(command, self._supervisor.arm)
             self._output.flush()
-
-    def _load_task(self) -> Task:
-        if model := self.parameter("model", "", "A model, whose task is then used."):
-            from dab_lfd.skill import Skill
-
-            return Skill.load(model).task
-        return self.load_task()
 
     def _step(self, joints: Joints) -> None:
         dt = joints.stamp - self._stamp

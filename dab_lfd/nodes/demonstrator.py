@@ -13,7 +13,7 @@ from dab_lfd.nodes.hand import TARGET, Button, HandPublisher
 from dab_lfd.nodes.inputs import JointInput
 from dab_lfd.nodes.points import point_array
 from dab_lfd.nodes.runner import LATCHED, DabNode, run
-from dab_lfd.nodes.witness import NEW_SCENE, Witness, load_lab
+from dab_lfd.nodes.witness import NEW_SCENE, Witness
 from dab_lfd.robot.arm import Arm
 from dab_lfd.sim import demonstrator as script
 from dab_lfd.sim.world import Contact
@@ -27,7 +27,7 @@ class Demonstrator(DabNode):
 
     def __init__(self) -> None:
         super().__init__("demonstrator")
-        task, self._lab = load_lab(self)
+        task, self._lab = self.load_lab()
         script.words_to_teach(self._lab, task)
         self._takes = self.parameter("takes", 10, "How many takes to record before ending.")
         self._seed = abs(self.parameter("seed", 0, "Decides the manner of each take."))

@@ -5,7 +5,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable
-from typing import TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor
@@ -20,6 +20,9 @@ from dab_lfd.files import CONFIG
 from dab_lfd.nodes.isolation import FAST_DDS
 from dab_lfd.nodes.processes import ENDING_SIGNALS, OUTLIVES, PARENT, PATIENCE
 from dab_lfd.task import DEFAULT_TASK, Task
+
+if TYPE_CHECKING:
+    from dab_lfd.sim.lab import Lab
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
@@ -47,6 +50,23 @@ class DabNode(Node):
     def load_task(self) -> Task:
         """The task that the parameter `task` names."""
         return Task.load(self.parameter("task", DEFAULT_TASK, "A task file, or a shipped name."))
+
+    def load_task_or_model(self) -> tuple[Task, dict[str, Any]]:
+        """The task and the origin of the parameter `model`, if it is set; else `load_task`."""
+        if model := self.parameter("model", "", "A model, whose task is then used."):
+            from dab_lfd.skill import Skill
+
+            skill = Skill.load(model)
+            return skill.task, skill.origin
+        return self.load_task(), {}
+
+    def load_lab(self) -> "tuple[Task, Lab]":
+        """That task, and what simulates it: the parameter `lab`, or else the model's own."""
+        from dab_lfd.sim.lab import Lab
+
+        task, origin = self.load_task_or_model()
+        lab = self.parameter("lab", "", "A lab file or a shipped lab; if empty, the task's own.")
+        return task, Lab.load(lab) if lab else Lab.of(task, origin)
 
     def end(self, failure: DabError | None = None) -> None:
         """End as a signal would; a `failure` becomes the process's one-line error."""

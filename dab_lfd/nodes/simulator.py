@@ -14,7 +14,7 @@ from dab_lfd.msg import Truth
 from dab_lfd.nodes.points import point_message
 from dab_lfd.nodes.runner import DabNode, run
 from dab_lfd.nodes.scenery import Scenery
-from dab_lfd.nodes.witness import TRUTH, load_lab
+from dab_lfd.nodes.witness import TRUTH
 from dab_lfd.sim.demonstrator import RATE as TRUTH_RATE
 from dab_lfd.sim.world import World
 
@@ -27,7 +27,7 @@ class Simulator(DabNode):
 
     def __init__(self) -> None:
         super().__init__("simulator")
-        task, lab = load_lab(self)
+        task, lab = self.load_lab()
         seed = self.parameter("seed", 0, "Decides the scenes.")
         rate = self.parameter("rate", 500.0, "Joint states a second: 100, 200, ... 1000.")
         if seed < 0 or rate not in range(100, 1001, 100):

@@ -39,7 +39,7 @@ class Visit:
     samples: list[Trajectory]
     """The first was executed."""
     measured: dict[str, float]
-    """As `sim.lab.measure` gives it."""
+    """As `sim.factors.measure` gives it."""
     time: Array
     """(T,) s."""
     position: Array

@@ -1,4 +1,4 @@
-"""For nodes that work with the simulator: its lab, and what truly happened in it."""
+"""What truly happened in the simulator, for the nodes that work with it."""
 
 from collections.abc import Callable
 
@@ -7,24 +7,10 @@ from rclpy.node import Node
 
 from dab_lfd.msg import Truth
 from dab_lfd.nodes.points import point_array
-from dab_lfd.nodes.runner import DabNode
 from dab_lfd.nodes.stamps import seconds_of
-from dab_lfd.sim.lab import Lab, measure
-from dab_lfd.task import Task
+from dab_lfd.sim.factors import measure
 
 TRUTH, NEW_SCENE = "/sim/truth", "/sim/new_scene"
-
-
-def load_lab(node: DabNode) -> tuple[Task, Lab]:
-    """What a node's parameters `task`, `model` and `lab` name."""
-    task, origin = node.load_task(), None
-    if model := node.parameter("model", "", "A model, whose task and lab are then used."):
-        from dab_lfd.skill import Skill
-
-        skill = Skill.load(model)
-        task, origin = skill.task, skill.origin
-    lab = node.parameter("lab", "", "A lab file or a shipped lab; if empty, the task's own.")
-    return task, Lab.load(lab) if lab else Lab.of(task, origin)
 
 
 class Witness:
@@ -36,7 +22,7 @@ class Witness:
         node.create_subscription(Truth, TRUTH, self._receive, 1000)
 
     def measure(self) -> dict[str, float] | None:
-        """The factors of the dab in `seen`, as `lab.measure` defines them; None if it has none."""
+        """The factors of the dab in `seen`, as `sim.factors` defines them; None if it has none."""
         if not self.seen:
             return None
         stamps = [truth.header.stamp for truth in self.seen]

@@ -11,7 +11,7 @@ from dab_lfd.preference.curves import POINTS
 from dab_lfd.robot.arm import Arm
 from dab_lfd.robot.efforts import EffortModel
 from dab_lfd.robot.ik import REACHED, reach
-from dab_lfd.robot.trajectory import interpolate, smooth
+from dab_lfd.robot.signals import interpolate, smooth
 
 _KNOTS = np.linspace(0, 1, POINTS)
 _SIDEWAYS = np.linspace(-0.4, 0.4, 33)  # m, halfway

@@ -11,7 +11,7 @@ from dab_lfd.arrays import Array, Image
 from dab_lfd.errors import SceneError
 from dab_lfd.robot.arm import Arm
 from dab_lfd.robot.scene import Scene
-from dab_lfd.robot.trajectory import interpolate
+from dab_lfd.robot.signals import interpolate
 
 _OVERSAMPLING = 4
 _FADE = 6.0  # px

@@ -8,7 +8,8 @@ import numpy as np
 
 from dab_lfd.arrays import Array
 from dab_lfd.robot.arm import Arm
-from dab_lfd.robot.trajectory import Trajectory, interpolate, smooth
+from dab_lfd.robot.signals import interpolate, smooth
+from dab_lfd.robot.trajectory import Trajectory
 
 CLEARANCE = 0.05
 """m above a motion's lowest point, beyond which the tool is taken to touch nothing."""

@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from dab_lfd.arrays import Array
-from dab_lfd.robot.trajectory import glide, smooth
+from dab_lfd.robot.signals import glide, smooth
 
 SHORTEST_PHASE = 0.04
 """s."""

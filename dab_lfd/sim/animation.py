@@ -12,7 +12,7 @@ from dab_lfd.arrays import Array, Image
 from dab_lfd.drawing.overlay import write_caption
 from dab_lfd.drawing.strokes import force_colours
 from dab_lfd.files import replacing
-from dab_lfd.robot.trajectory import interpolate
+from dab_lfd.robot.signals import interpolate
 from dab_lfd.sim.lab import Lab
 from dab_lfd.sim.layout import Layout
 from dab_lfd.sim.world import World

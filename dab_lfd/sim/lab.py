@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-import numpy as np
 from pydantic import (
     Field,
     NonNegativeFloat,
@@ -12,16 +11,14 @@ from pydantic import (
     model_validator,
 )
 
-from dab_lfd.arrays import Array
 from dab_lfd.errors import TaskError
 from dab_lfd.files import CONFIG
 from dab_lfd.sections import Section, Word, explain, read_yaml
+from dab_lfd.sim.factors import UNITS
 from dab_lfd.task import Task
 
 LABS = CONFIG / "labs"
 
-UNITS = {"sideways": "m", "forward": "m", "force": "N", "hold": "s", "rise": "s"}
-"""The five factors of a dab."""
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Colour = tuple[Share, Share, Share]
@@ -81,7 +78,7 @@ class Lab(Section):
     landmark_area: tuple[tuple[float, float], tuple[float, float]]
     """The lowest and the highest (x, y) of the landmark's centre."""
     factors: dict[str, Factor]
-    """One for each key of `UNITS`. `measure` defines them."""
+    """One for each key of `UNITS`. `factors.measure` defines them."""
     distractors: tuple[Thing, ...] = ()
     table_colour: Colour = (0.72, 0.6, 0.45)
     light: tuple[PositiveFloat, PositiveFloat] = (0.65, 1.15)
@@ -169,32 +166,3 @@ def _shipped(name: object) -> Path:
     if str(name) not in labs:
         raise TaskError(f"There is no lab {name}. The shipped ones are {', '.join(labs)}.")
     return labs[str(name)]
-
-
-def measure(time: Array, force: Array, place: Array, landmark: Array) -> dict[str, float] | None:
-    """The factors of a dab from its true contact, or None if it never pressed with 0.5 N.
-
-    `time` is (T,) s, `force` (T,) N, the sponge's `place` (T, 3) m and `landmark` (3,) m.
-
-    - force: the median of the samples above 80% of the highest force that lasted 0.1 s.
-    - rise: from the first sample above 10% of that force to the start of the hold.
-    - hold: from the first to the last sample above 90% of it. An impact, which lasts under
-      0.1 s, does not start the hold.
-    - sideways, forward: the mean place during the hold less the landmark's, along y and x.
-    """
-    lasting = min(int(np.searchsorted(time, time[0] + 0.1)), len(time))
-    sustained = np.lib.stride_tricks.sliding_window_view(force, lasting).min(axis=1)
-    if sustained.max() < 0.5:
-        return None
-    plateau = float(np.median(force[force > 0.8 * sustained.max()]))
-    touch = np.flatnonzero(force > 0.1 * plateau)[0]
-    held = np.flatnonzero(sustained > 0.9 * min(plateau, sustained.max()))
-    start, end = held[0], held[-1] + lasting - 1
-    offset = place[start : end + 1].mean(axis=0) - landmark
-    return {
-        "sideways": float(offset[1]),
-        "forward": float(offset[0]),
-        "force": plateau,
-        "hold": float(time[end] - time[start]),
-        "rise": float(time[start] - time[touch]),
-    }

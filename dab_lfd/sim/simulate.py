@@ -27,7 +27,8 @@ from dab_lfd.sim.demonstrator import (
     went_well,
     words_to_teach,
 )
-from dab_lfd.sim.lab import Lab, measure
+from dab_lfd.sim.factors import measure
+from dab_lfd.sim.lab import Lab
 from dab_lfd.sim.world import World
 from dab_lfd.task import Task
 from dab_lfd.workers import spread
