@@ -68,9 +68,14 @@ def python(demos: DataSet, model: Path, scratch: Path) -> Rows:
     look = partial(skill.look, take.scene)
     yield "`Skill.look`", f"{1000 * median_time(look, 100):.1f} ms"
     yield "`Skill.describe`", f"{1000 * median_time(partial(skill.describe, take), 20):.1f} ms"
-    for n, repeats in {1: 100, 10: 50, 100: 20, 1000: 3}.items():
-        ours = median_time(partial(skill.generate, SPEC, take.scene.image, n), repeats)
-        theirs = median_time(partial(promp.sample_trajectories, phase, n, rng), repeats)
+    for n, repeats in {1: 20, 10: 10, 100: 5, 1000: 1}.items():
+        calls = (
+            partial(skill.generate, SPEC, take.scene.image, n),
+            partial(promp.sample_trajectories, phase, n, rng),
+        )
+        # In turns, since the machine's own speed drifts.
+        times = [[median_time(call, repeats) for call in calls] for _ in range(7)]
+        ours, theirs = np.median(times, axis=0)
         result = f"{1000 * ours:.1f} ms; ProMP {1000 * theirs:.1f} ms: {theirs / ours:.1f} times"
         yield f"`Skill.generate`, n = {n}", result + " as fast"
 
@@ -152,21 +157,9 @@ def paper(demos: DataSet, model: Path, scratch: Path) -> Rows:
     yield "`train`; `--preset paper`", f"{ours:.1f} s; {theirs:.0f} s: {theirs / ours:.0f} times"
 
 
-def paper_estimate(demos: DataSet, model: Path, scratch: Path) -> Rows:
-    """The same in a minute, with the paper's hundred epochs reckoned from three."""
-    ours, moments = measure("train", demos.path, "--out", scratch / "model")[0], {}
-
-    def note(stage: str, share: float) -> None:
-        moments[stage, share] = time.monotonic()
-
-    Skill.train(demos, preset="paper", epochs=4, progress=note)
-    theirs = (moments["Training", 1.0] - moments["Training", 0.25]) * 100 / 3
-    yield "`train`; paper, estimated", f"{ours:.1f} s; {theirs:.0f} s: {theirs / ours:.0f} times"
-
-
 PARTS = {
-    part.__name__.replace("_", "-"): part
-    for part in (start, python, commands, ros, simulate, scale, preference, paper_estimate, paper)
+    part.__name__: part
+    for part in (start, python, commands, ros, simulate, scale, preference, paper)
 }
 
 

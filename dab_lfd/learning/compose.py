@@ -79,17 +79,19 @@ class Composer:
         at = np.interp(progress, knots, np.arange(len(knots))) + len(knots) * np.arange(n)[:, None]
 
         def in_time(values: Array) -> Array:
+            """(POINTS, n, joints): with time first, each step of the work runs along long rows."""
             row = values.reshape(n * len(knots), -1)
-            return read_rows(row, at.ravel()).reshape(n, POINTS, -1)
+            return read_rows(row, at.T.ravel()).reshape(POINTS, n, -1)
 
         effort = in_time(parts["effort"] + (form.residue(arm, parts["position"]) if arm else 0))
-        force = trapezoid(progress, BORDERS[1:-1]) * np.exp(parts["log_force"])[:, None]
-        effort += force[..., None] * parts["lever"][:, None]
+        force = trapezoid(progress.T, BORDERS[1:-1])
+        effort += force[..., None] * (np.exp(parts["log_force"])[:, None] * parts["lever"])
         if arm:
-            np.clip(effort, -arm.limits.effort, arm.limits.effort, out=effort)
+            limit = np.tile(arm.limits.effort, (n, 1))
+            np.clip(effort, -limit, limit, out=effort)
         # Blurring takes the corners off the knots, so that the speed has no steps.
-        position = smooth(in_time(parts["position"]).swapaxes(0, 1), 1.5).swapaxes(0, 1).copy()
-        return list(map(Trajectory, time, position, effort))
+        position = smooth(in_time(parts["position"]), 1.5)
+        return [Trajectory(time[i], position[:, i].copy(), effort[:, i].copy()) for i in range(n)]
 
     def _lift(self, form: Form, arm: Arm, position: Array, jacobians: Array) -> None:
         """Raise whatever dips below all but a few takes, so that only the press meets the table."""

@@ -125,8 +125,8 @@ def _axis(group: str, words: tuple[str, ...], marks: Array, choice: _Choice) -> 
     values = (choice.readings - centre) / scale
     known = np.flatnonzero(marks.any(axis=0))
     means, variances = moments(values[:, None], marks[:, known], choice.trust[:, None])
-    meanings = {}
-    for word, mean, variance in zip(known, means[:, 0], variances[:, 0], strict=True):
+    meanings, typicals = {}, choice.measure.quantities(centre + scale * means[:, 0])
+    for word, (mean,), (variance,), typical in zip(known, means, variances, typicals, strict=True):
         trust, takes = choice.trust[marks[:, word]], int(marks[:, word].sum())
         trusted = values[marks[:, word]][trust >= trust.max() / 2]
         deviation = np.sqrt((takes * variance + 2 * variances.mean()) / (takes + 1))
@@ -136,7 +136,7 @@ def _axis(group: str, words: tuple[str, ...], marks: Array, choice: _Choice) -> 
             low=float(trusted.min()),
             high=float(trusted.max()),
             takes=takes,
-            typical=choice.measure.quantity(centre + scale * mean) if choice.measure.unit else None,
+            typical=typical if choice.measure.unit else None,
         )
     return Axis(group, choice.measure.name, meanings, values)
 

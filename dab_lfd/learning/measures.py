@@ -26,10 +26,10 @@ class Measure:
     logarithmic: bool = False
     offset: float = 0.0
 
-    def quantity(self, reading: float) -> Quantity:
-        """`form @ weights`, in the measure's unit."""
-        value = reading + self.offset
-        return Quantity(float(np.exp(value) if self.logarithmic else value), self.unit)
+    def quantities(self, readings: Array) -> list[Quantity]:
+        """`forms @ weights`, (n,), in the measure's unit."""
+        values = np.exp(readings + self.offset) if self.logarithmic else readings + self.offset
+        return [Quantity(value, self.unit) for value in values.tolist()]
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from dab_lfd.learning.form import Form
 from dab_lfd.learning.gaps import Gap
 from dab_lfd.learning.landmark import Landmark
 from dab_lfd.learning.measures import Measure
-from dab_lfd.learning.model import Axis, Dab, Quantity
+from dab_lfd.learning.model import Axis, Dab
 from dab_lfd.learning.setting import Setting
 from dab_lfd.learning.words import draw, probabilities
 from dab_lfd.robot.arm import Arm
@@ -22,6 +22,7 @@ from dab_lfd.spec import Spec
 
 _FREE_REACH = 1.5  # deviations; further out, combinations of free axes stop looking like takes
 _REDRAWS = 6
+_BATCH = 25  # samples; larger scratch arrays cost more in fresh memory than they save in calls
 
 Sight = tuple[Array, Arm | None]
 """The landmark's place, and the arm as it stands."""
@@ -112,13 +113,10 @@ class StructuredModel:
         return self.decoder(conditions, free)
 
     def _dabs(self, forms: Array, arm: Arm | None) -> list[Dab]:
-        motions = self.composer.motions(self.form, forms, arm)
-        readings = np.array([forms @ measure.weights for measure in self.reported]).T
+        batches = np.array_split(forms, -(-len(forms) // _BATCH))
+        motions = [m for batch in batches for m in self.composer.motions(self.form, batch, arm)]
+        columns = {m.name: m.quantities(forms @ m.weights) for m in self.reported}
         return [
-            Dab(motion.time, motion.position, motion.effort, self._predicted(row))
-            for motion, row in zip(motions, readings.reshape(len(forms), -1), strict=True)
+            Dab(**vars(motion), predicted={name: column[index] for name, column in columns.items()})
+            for index, motion in enumerate(motions)
         ]
-
-    def _predicted(self, readings: Array) -> dict[str, Quantity]:
-        pairs = zip(self.reported, readings, strict=True)
-        return {measure.name: measure.quantity(reading) for measure, reading in pairs}
