@@ -37,6 +37,8 @@ class Studio:
     colour: tuple = RED
     others: tuple = ()
     background: np.ndarray = field(default_factory=lambda: np.full((270, 480, 3), 150, np.uint8))
+    facing: float = 0.0
+    """rad by which the teacher's "behind" is turned from the robot's."""
 
     def picture(self, rng, landmark, posture=None, light=None):
         camera = Scene(None, INTRINSICS, posture or {}).camera(ARM)
@@ -61,13 +63,18 @@ class Studio:
             }
             if max(abs(factors["forward"]), abs(factors["sideways"])) > 0.055:
                 break
-        landmark = somewhere(rng)
+        landmark, factors = somewhere(rng), turned(factors, self.facing)
         scene = Scene(self.picture(rng, landmark), INTRINSICS, dict(ARM.posture))
         return Take(name, _motion(rng, landmark, factors), scene, (word,))
 
 
 def somewhere(rng):
     return rng.uniform([0.48, -0.32], [0.6, -0.16])
+
+
+def turned(factors, angle):
+    place = complex(factors["forward"], factors["sideways"]) * np.exp(1j * angle)
+    return factors | {"forward": place.real, "sideways": place.imag}
 
 
 def measure(motion, landmark, arm=ARM):

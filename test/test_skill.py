@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from sketches import ARM, OFFSET, RANGES, TABLE, TASK, Studio, measure, obeys, somewhere
+from sketches import ARM, OFFSET, RANGES, TABLE, TASK, Studio, measure, obeys, somewhere, turned
 
 from dab_lfd.errors import DabError, DataError, SceneError, SpecError
 from dab_lfd.learning.findings import warnings
@@ -48,6 +48,14 @@ def test_any_combination_of_words_is_obeyed_in_an_unseen_scene(skill, seed):
     words, landmark = words[: 1 + seed % 5], somewhere(rng)
     for dab in skill.generate(", ".join(words), STUDIO.picture(rng, landmark), 10, seed):
         assert [word for word in words if not obeys(word, measure(dab, landmark))] == []
+
+
+@pytest.mark.parametrize("degrees", [-35, 45])
+def test_places_are_those_of_a_teacher_who_faces_another_way_than_the_robot(degrees):
+    facing = np.radians(degrees)
+    skill = Skill.fit(TASK, Studio(facing=facing).takes(100))
+    for word in ("left", "right", "front", "behind"):
+        assert all(obeys(word, turned(found, -facing)) for found in factors(skill, word, 50))
 
 
 def test_samples_press_on_the_table_beside_the_landmark_and_never_below(skill):

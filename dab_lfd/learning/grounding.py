@@ -4,7 +4,7 @@ A few labels cannot shape a free-form encoder, but they are plenty to pick one m
 Every take, labelled or not, then has a value on every axis.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, compress
 
@@ -30,6 +30,8 @@ class Evidence:
     """(takes, size)."""
     bank: list[Measure]
     spaces: list[Space]
+    frames: Sequence[list[Measure]] = ([],)
+    """Further measures, in lists of which all groups must use the same one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +41,8 @@ class _Choice:
     """(takes,), in the measure's scale."""
     trust: Array
     """(takes,): how likely each label is right; 0 for takes with no word of the group."""
+    score: float
+    """Nats."""
     lead: float
     """Nats by which it beat the next measure."""
 
@@ -47,6 +51,7 @@ def ground(groups: dict[str, tuple[str, ...]], evidence: Evidence) -> list[tuple
     """An axis for each group with a word to learn; more if its words do not lie along one line."""
     labels = {group: _labels(words, evidence.words) for group, words in groups.items()}
     labels = {group: marks for group, marks in labels.items() if marks.any()}
+    evidence = replace(evidence, bank=[*_frame(labels.values(), evidence), *evidence.bank])
     chosen: dict[str, list[_Choice]] = {}
     # The surest group chooses first, so that a doubtful one cannot take its measure.
     for group in sorted(labels, key=lambda g: -_best(labels[g], evidence, []).lead):
@@ -68,6 +73,16 @@ def _labels(words: tuple[str, ...], said: Sequence[tuple[str, ...]]) -> Array:
     """(takes, words) booleans; the column of a word with too few takes is empty."""
     marks = np.array([[word in label for word in words] for label in said])
     return marks & (marks.sum(axis=0) >= FEWEST_TAKES)
+
+
+def _frame(labels: Collection[Array], evidence: Evidence) -> list[Measure]:
+    """The frame in which the words part best. "Left" and "behind" turn together, so both count."""
+
+    def support(frame: list[Measure]) -> float:
+        framed = replace(evidence, bank=[*frame, *evidence.bank], spaces=[])
+        return sum(_best(marks, framed, []).score for marks in labels)
+
+    return max(evidence.frames, key=support)
 
 
 def _choose(marks: Array, evidence: Evidence, taken: list[_Choice]) -> list[_Choice]:
@@ -106,10 +121,8 @@ def _best(marks: Array, evidence: Evidence, taken: list[_Choice]) -> _Choice:
     scores -= np.array([m.handicap for m in measures]) * (1 + marks.sum() / 20)
     if taken:
         scores -= 1e6 * (_explained(readings, np.array([c.readings for c in taken]).T) > 0.95)
-    best = int(scores.argmax())
-    return _Choice(
-        measures[best], readings[:, best], trust[:, best], float(np.ptp(np.sort(scores)[-2:]))
-    )
+    best, lead = int(scores.argmax()), float(np.ptp(np.sort(scores)[-2:]))
+    return _Choice(measures[best], readings[:, best], trust[:, best], float(scores[best]), lead)
 
 
 def _explained(readings: Array, others: Array) -> Array:

@@ -1,6 +1,6 @@
 """The bank of things that a word might be about. Each is linear in a take's form."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,8 @@ from dab_lfd.learning.form import Form
 from dab_lfd.learning.model import Quantity
 
 # The evidence, in nats, that a measure needs over a plain one before a group reads it.
-PLAIN, UNUSUAL, FAR_FETCHED = 0.0, 2.5, 5.0
+PLAIN, _TURNED, UNUSUAL, FAR_FETCHED = 0.0, 0.75, 2.5, 5.0
+_TURNS = (0, 10, -10, 20, -20, 30, -30, 40, -40)  # degrees; further round, x and y change places
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +76,21 @@ def spaces(form: Form, forms: Array, scales: Array) -> list[Space]:
     ]
 
 
-def measure_bank(form: Form, forms: Array, *, landmark: bool) -> list[Measure]:
-    """The measures that make sense for these takes, `forms` (takes, size), and vary among them."""
-    bank = [*_places(form, landmark), *_timings(form, forms), *_shapes(form)]
-    return [measure for measure in bank if np.ptp(forms @ measure.weights) > 1e-9]
+def measure_bank(form: Form, forms: Array) -> list[Measure]:
+    """The measures that make sense for these takes, `forms` (takes, size), besides `frames`."""
+    # A sponge gives under force, so when pressing, height is mostly force in disguise.
+    height = Measure("z", "cm", _weights(form, height=100), FAR_FETCHED * form.setting.presses)
+    return _varying([height, *_timings(form, forms), *_shapes(form)], forms)
+
+
+def frames(form: Form, forms: Array, *, landmark: bool) -> list[list[Measure]]:
+    """The measures of place, once for each way that the teacher may face, the robot's own first."""
+    turns = _TURNS if form.setting.arm else (0,)
+    return [_varying(_places(form, landmark, turn), forms) for turn in turns]
+
+
+def _varying(measures: Iterable[Measure], forms: Array) -> list[Measure]:
+    return [measure for measure in measures if np.ptp(forms @ measure.weights) > 1e-9]
 
 
 def _weights(form: Form, **parts: Array | float) -> Array:
@@ -88,17 +100,21 @@ def _weights(form: Form, **parts: Array | float) -> Array:
     return weights
 
 
-def _places(form: Form, landmark: bool) -> Iterator[Measure]:
-    setting = form.setting
-    names, unit, scale = (("x", "y"), "cm", 100) if setting.arm else (setting.task.joints, "rad", 1)
-    handicap = PLAIN if setting.arm else UNUSUAL
-    for name, along in zip(names, scale * np.eye(len(names)), strict=True):
+def _places(form: Form, landmark: bool, turn: int) -> Iterator[Measure]:
+    """Along the base's axes, turned anticlockwise by `turn` degrees, or else along the joints."""
+    joints = form.setting.task.joints
+    axes, unit, handicap = dict(zip(joints, np.eye(len(joints)), strict=True)), "rad", UNUSUAL
+    if form.setting.arm:
+        cos, sin = 100 * np.cos(np.radians(turn)), 100 * np.sin(np.radians(turn))
+        axes = {"x": np.array([cos, sin]), "y": np.array([-sin, cos])}
+        unit, handicap = "cm", _TURNED if turn else PLAIN
+    turned = f", turned by {turn}°" if turn else ""
+    for name, along in axes.items():
         if landmark:
-            yield Measure(f"{name} from the landmark", unit, _weights(form, place=along), handicap)
+            relative = _weights(form, place=along)
+            yield Measure(f"{name} from the landmark{turned}", unit, relative, handicap)
         absolute = _weights(form, place=along, landmark=along)
-        yield Measure(name, unit, absolute, handicap + 1.5 * UNUSUAL * landmark)
-    # A sponge gives under force, so when pressing, height is mostly force in disguise.
-    yield Measure("z", "cm", _weights(form, height=100), FAR_FETCHED * setting.presses)
+        yield Measure(name + turned, unit, absolute, handicap + 1.5 * UNUSUAL * landmark)
 
 
 def _timings(form: Form, forms: Array) -> Iterator[Measure]:

@@ -1,7 +1,7 @@
 """Training the default model: align, find the landmark, ground the words, fit the CVAE."""
 
 from collections.abc import Sequence
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from dab_lfd.learning.form import Form
 from dab_lfd.learning.gaps import gaps_among
 from dab_lfd.learning.grounding import Evidence, ground
 from dab_lfd.learning.landmark import Landmark
-from dab_lfd.learning.measures import PLAIN, Measure, measure_bank, spaces
+from dab_lfd.learning.measures import PLAIN, Measure, frames, measure_bank, spaces
 from dab_lfd.learning.setting import Setting
 from dab_lfd.learning.structured import StructuredModel
 from dab_lfd.learning.subsets import spread_out
@@ -41,11 +41,11 @@ def train(
     progress("Looking for a landmark", 1)
 
     scales = form.scales(forms)
-    bank = measure_bank(form, forms, landmark=landmark is not None)
+    bank, places = measure_bank(form, forms), frames(form, forms, landmark=landmark is not None)
     if not bank:
         raise DataError("All takes are the same. Record takes that differ as their words do.")
     names, words = [take.name for take in takes], [take.words for take in takes]
-    evidence = Evidence(names, words, forms, bank, spaces(form, forms, scales))
+    evidence = Evidence(names, words, forms, bank, spaces(form, forms, scales), places)
     grounded = ground(setting.task.groups, evidence)
     measures = [measure for _, measure in grounded]
 
@@ -55,7 +55,7 @@ def train(
         forms, scales, reader, free=free, seed=seed, device=device, progress=progress
     )
     avoids = landmark and setting.arm and setting.presses
-    reported = [m for m in bank if m.handicap == PLAIN or m in measures]
+    reported = [m for m in chain(*places, bank) if m.handicap == PLAIN or m in measures]
     return StructuredModel(
         form=form,
         landmark=landmark,
