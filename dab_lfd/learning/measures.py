@@ -11,7 +11,7 @@ from dab_lfd.learning.form import Form
 from dab_lfd.learning.model import Quantity
 
 # The evidence, in nats, that a measure needs over a plain one before a group reads it.
-PLAIN, _TURNED, UNUSUAL, FAR_FETCHED = 0.0, 0.75, 2.5, 5.0
+PLAIN, UNUSUAL, FAR_FETCHED = 0.0, 2.5, 5.0
 _TURNS = (0, 10, -10, 20, -20, 30, -30, 40, -40)  # degrees; further round, x and y change places
 
 
@@ -107,7 +107,8 @@ def _places(form: Form, landmark: bool, turn: int) -> Iterator[Measure]:
     if form.setting.arm:
         cos, sin = 100 * np.cos(np.radians(turn)), 100 * np.sin(np.radians(turn))
         axes = {"x": np.array([cos, sin]), "y": np.array([-sin, cos])}
-        unit, handicap = "cm", _TURNED if turn else PLAIN
+        # Five takes of a word line up by luck, and the wider a false turn, the more it harms.
+        unit, handicap = "cm", 0.75 + abs(turn) / 50 if turn else PLAIN
     turned = f", turned by {turn}°" if turn else ""
     for name, along in axes.items():
         if landmark:
