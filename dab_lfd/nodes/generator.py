@@ -28,8 +28,6 @@ MAX_SAMPLES = 500
 class Generator(DabNode):
     """Serves the model file as it is now: one that appears or changes later is taken up."""
 
-    receives_pictures = True
-
     def __init__(self) -> None:
         super().__init__("generator")
         self._path = Path(self.parameter("model", "model", "The model file."))

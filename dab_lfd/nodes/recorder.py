@@ -24,8 +24,6 @@ _QUEUE = 4000
 class RecorderNode(DabNode):
     """Messages stay serialised from the wire to the bag."""
 
-    receives_pictures = True
-
     def __init__(self) -> None:
         super().__init__("recorder")
         into = self.parameter("into", "", "The data set's folder, new or to add to.")

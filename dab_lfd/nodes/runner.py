@@ -32,8 +32,6 @@ Value = TypeVar("Value", str, bool, int, float)
 class DabNode(Node):
     """A node for `run`. Its callbacks share one thread, so none may wait for another."""
 
-    receives_pictures = False
-    """Whether it needs DDS set up for large messages."""
     ending = False
     failure: DabError | None = None
 
@@ -88,7 +86,7 @@ def run(node_class: type[DabNode]) -> None:
         signal.signal(number, lambda number, _: signals.append(number))
     # Ctrl-Z would freeze a controller on its last torque.
     signal.signal(signal.SIGTSTP, signal.SIG_IGN)
-    if node_class.receives_pictures and not any(name.startswith(FAST_DDS) for name in os.environ):
+    if not any(name.startswith(FAST_DDS) for name in os.environ):
         os.environ["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(CONFIG / "fastdds.xml")
     try:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
