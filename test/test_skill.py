@@ -10,6 +10,8 @@ from sketches import ARM, OFFSET, RANGES, TABLE, TASK, Studio, measure, obeys, s
 
 from dab_lfd.errors import DabError, DataError, SceneError, SpecError
 from dab_lfd.learning.findings import warnings
+from dab_lfd.learning.reduction import reduce
+from dab_lfd.learning.setting import Setting
 from dab_lfd.skill import Skill
 from dab_lfd.task import Task, Topics
 
@@ -153,7 +155,7 @@ def test_untidy_takes_are_reported_and_do_no_harm():
     skill = Skill.fit(BLIND, takes)
 
     said = " ".join(warnings(skill.model))
-    assert "no press was found: take0." in said
+    assert "no single, whole press was found: take0." in said
     assert "mislabelled in force: take4." in said
     assert "for lack of takes: slow." in said
     with pytest.raises(SpecError, match='too few takes of "slow"'):
@@ -161,6 +163,40 @@ def test_untidy_takes_are_reported_and_do_no_harm():
     for found in factors(skill, "hard, quick"):
         assert obeys("hard", found) and obeys("quick", found)
         assert found["height"] == pytest.approx(TABLE, abs=0.006)
+
+
+def until_mid_hold(take):
+    motion = take.motion
+    load = np.linalg.norm(motion.effort - OFFSET, axis=1)
+    end = int(np.median(np.flatnonzero(load > 0.8 * load.max())))
+    return edited(take, **{name: values[:end] for name, values in vars(motion).items()})
+
+
+def test_takes_that_were_cut_short_or_went_wrong_are_left_out_and_named(takes):
+    takes = blind(takes)
+    takes[0] = until_mid_hold(takes[0])
+    takes[5] = edited(takes[5], effort=OFFSET + 4 * (takes[5].motion.effort - OFFSET))
+    takes[7] = edited(takes[7], time=5 * takes[7].motion.time)
+    skill = Skill.fit(BLIND, takes)
+    cut, extreme = skill.model.notes
+    assert cut.endswith("found: take0.") and extreme.endswith("word's: take5, take7.")
+    for found in factors(skill, "", 200):
+        assert found["force"] < 15 and found["hold"] < 2.5
+
+
+def test_a_teacher_may_end_every_take_while_still_pressing(takes):
+    skill = Skill.fit(BLIND, [until_mid_hold(take) for take in blind(takes)])
+    assert skill.presses and not skill.model.notes
+    for dab in skill.generate("hard", n=50, seed=0):
+        assert obeys("hard", measure(dab, LANDMARK)) and dab.duration < 8
+
+
+def test_efforts_whose_zero_drifts_between_takes_give_the_same_forces(takes):
+    rng, setting = np.random.default_rng(0), Setting.fit(TASK, [reduce(t) for t in takes])
+    for take in takes[:20]:
+        drifted = edited(take, effort=take.motion.effort + rng.normal(0, 0.6, len(OFFSET)))
+        force = measure(take.motion, LANDMARK)["force"]
+        assert setting.load(reduce(drifted)).press.force == pytest.approx(force, abs=0.7)
 
 
 def test_words_that_mean_nothing_are_reported_as_weak(takes):

@@ -57,11 +57,14 @@ class Form:
         """A view of `forms` (..., size) by name; writing to it changes them."""
         return forms.view(self.dtype)[..., 0]
 
-    def of(self, take: Take) -> Array | None:
-        """A take's form, (size,), with no landmark yet. None if it should press and does not."""
+    def of(self, take: Take, *, whole: bool = False) -> Array | None:
+        """A take's form, (size,), with no landmark yet. None if it should press and does not.
+
+        If `whole`, a press that the recording begins or ends in does not count.
+        """
         motion, arm = take.motion, self.setting.arm
         load = self.setting.load(take) if self.setting.presses else None
-        if load and load.press is None:
+        if load and (load.press is None or (whole and load.press.outlasts(motion.duration))):
             return None
         start, durations = self.alignment.durations(motion, load.press if load else None)
         events = start + np.cumsum([0, *durations])
@@ -70,7 +73,7 @@ class Form:
         form = self.zeros(1)[0]
         parts, effort = self.parts(form), motion.effort
         if load and load.press:
-            effort = effort - np.outer(load.press.at(motion.time), load.lever)
+            effort = effort - np.outer(load.press.at(motion.time) + load.tare, load.lever)
             parts["log_force"], parts["lever"] = np.log(load.press.force), load.lever
         position = interpolate(time, motion.time, motion.position)
         parts["position"] = position

@@ -23,6 +23,7 @@ from dab_lfd.learning.subsets import spread_out
 from dab_lfd.progress import Progress
 
 _LATENTS = 12
+_ACCIDENT = 2.0  # times the force or the time of the most extreme word
 
 
 def train(
@@ -35,6 +36,10 @@ def train(
     form = Form(setting, alignment)
     notes: list[str] = []
     takes, forms = _align(form, takes, notes, progress)
+    if setting.presses:
+        usual = _usual(form, takes, forms)
+        reason = "the press is far harder or longer than any word's"
+        takes, forms = _keep(takes, usual, reason, notes), forms[usual]
 
     progress("Looking for a landmark", 0)
     landmark, takes, forms = _relate(form, takes, forms, notes)
@@ -71,16 +76,26 @@ def train(
 def _align(
     form: Form, takes: Sequence[Take], notes: list[str], progress: Progress
 ) -> tuple[list[Take], Array]:
-    forms = form.zeros(len(takes))
-    usable = np.ones(len(takes), bool)
-    for index, take in enumerate(takes):
-        aligned = form.of(take)
-        if aligned is None:
-            usable[index] = False
-        else:
-            forms[index] = aligned
-        progress("Aligning takes", (index + 1) / len(takes))
-    return _keep(takes, usable, "no press was found", notes), forms[usable]
+    forms, usable = form.zeros(len(takes)), np.zeros(len(takes), bool)
+    # A take that stops in mid-press was cut short, unless that is how this teacher ends them.
+    for whole in (True, False):
+        for index, take in enumerate(takes):
+            if (aligned := form.of(take, whole=whole)) is not None:
+                forms[index], usable[index] = aligned, True
+            progress("Aligning takes", (index + 1) / len(takes))
+        if usable.mean() > 0.5:
+            break
+    return _keep(takes, usable, "no single, whole press was found", notes), forms[usable]
+
+
+def _usual(form: Form, takes: list[Take], forms: Array) -> Array:
+    """(takes,) booleans. Samples vary as the takes do, so they would repeat an accident."""
+    parts = form.parts(forms)
+    logs = np.column_stack([parts["log_force"], parts["log_durations"][:, 1:-1].max(axis=1)])
+    words = {word for take in takes for word in take.words}
+    typical = [np.median(logs[[word in take.words for take in takes]], axis=0) for word in words]
+    most = np.max([np.quantile(logs, 0.8, axis=0), *typical], axis=0)
+    return (logs < most + np.log(_ACCIDENT)).all(axis=1)
 
 
 def _relate(

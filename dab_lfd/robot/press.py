@@ -32,6 +32,10 @@ class Press:
         level = np.interp(time, events[1:3], [1 + self.sag / 2, 1 - self.sag / 2])
         return self.force * level * trapezoid(time, events)
 
+    def outlasts(self, duration: float) -> bool:
+        """Whether it is under way at 0 s or at `duration` s."""
+        return bool(self.at(np.array([0, duration])).max() > self.force / 2)
+
 
 def find_press(time: Array, force: Array) -> Press | None:
     """The strongest press in `force` (T,) N over `time` (T,) s, or None if noise is all there is.
